@@ -6,6 +6,8 @@ mod hulls;
 
 use crate::base::arena::{Arena, claim};
 use crate::base::index::CheckedIndex;
+#[cfg(feature = "cage")]
+use crate::base::jobs::{Jobs, Threads};
 use crate::base::math::{Vec3, flush, max, sqrt};
 use crate::coupling::{self, MassProperties};
 use crate::hit::Impact;
@@ -57,6 +59,8 @@ pub struct Body<'a> {
     pub(crate) state: State<'a>,
     /// Set by each call that can leave a blast in the queue.
     blasts: Blasts,
+    #[cfg(feature = "cage")]
+    pub(crate) threads: Threads<'a>,
 }
 
 impl<'a> Body<'a> {
@@ -77,7 +81,13 @@ impl<'a> Body<'a> {
         let needed = asset.state_bytes();
         let laid = asset.lay_out(&mut Arena::new(claim(memory, needed)?));
         let state = laid.ok_or(Error::ShortMemory { needed })?;
-        Ok(Self { asset, state, blasts })
+        Ok(Self {
+            asset,
+            state,
+            blasts,
+            #[cfg(feature = "cage")]
+            threads: Threads::default(),
+        })
     }
 
     /// The asset that this is an instance of.
@@ -180,7 +190,18 @@ impl<'a> Body<'a> {
     fn job<'j, 'p>(&'j mut self, dt: f32, budget: &'j mut Budget, scratch: &'j mut [u8]) -> Job<'j, 'a, 'p> {
         let (Asset { shape, simd, checksum, .. }, words) = (self.asset, scratch.len() & !3);
         let (state, scratch) = (&mut self.state, scratch.span_mut(0..words));
-        Job { shape, simd: *simd, checksum: *checksum, state, dt: flush(dt), budget, scratch, pulse: None }
+        Job {
+            shape,
+            simd: *simd,
+            checksum: *checksum,
+            state,
+            dt: flush(dt),
+            budget,
+            scratch,
+            pulse: None,
+            #[cfg(feature = "cage")]
+            threads: self.threads.clone(),
+        }
     }
 
     fn work(
@@ -268,7 +289,13 @@ impl<'a> Body<'a> {
 
 /// Contact with a cage.
 #[cfg(feature = "cage")]
-impl Body<'_> {
+impl<'a> Body<'a> {
+    /// Lets a large cage split its work among the game's `jobs`. With `None` it uses the calling thread alone, as a new or
+    /// resumed body does.
+    pub fn set_jobs(&mut self, jobs: Option<&'a dyn Jobs>) {
+        self.threads = Threads::new(jobs);
+    }
+
     /// Lets `dt` seconds, at most one, pass with up to 65,535 rigid `colliders` around the body, whose mesh's frame `kinematics`
     /// places. The body deforms and pushes back. Afterwards it and each collider are where they have got to, and each
     /// collider tells the force on it. Colliders do not meet each other, and no gravity acts on them or on the body.
@@ -336,6 +363,7 @@ impl Body<'_> {
                 scratches: scratches.reborrow(),
             },
             blasts: self.blasts,
+            threads: self.threads.clone(),
         }
     }
 

@@ -42,6 +42,8 @@ pub use asset::Asset;
 pub use base::budget::Budget;
 pub use base::error::Error;
 pub use base::id::{PartId, SocketId};
+#[cfg(feature = "cage")]
+pub use base::jobs::Jobs;
 pub use base::simd::Simd;
 #[cfg(feature = "cage")]
 pub use body::Collision;

@@ -91,6 +91,8 @@ pub(crate) struct Job<'j, 'm, 'p> {
     pub scratch: &'j mut [u8],
     /// Where the cage records a hit's force, if anywhere.
     pub pulse: Option<&'j mut Pulse<'p>>,
+    #[cfg(feature = "cage")]
+    pub threads: crate::base::jobs::Threads<'j>,
 }
 
 impl State<'_> {

@@ -15,6 +15,7 @@ mod picture;
 mod prop;
 mod recording;
 mod scene;
+mod threads;
 mod viewer;
 mod world;
 
@@ -36,6 +37,7 @@ pub use world::{BodyOutcome, Damage, PieceOutcome, World, WorldOutcome};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::demo::models::{car, oil_drum, plain_drum, road_sign, steel_crate};
+    pub use crate::threads::Cores;
     pub use crumple_bake::internal::{Pattern, Writer, bake_source, order};
 }
 

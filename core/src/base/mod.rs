@@ -5,6 +5,8 @@ pub(crate) mod budget;
 pub(crate) mod error;
 pub(crate) mod id;
 pub(crate) mod index;
+#[cfg(feature = "cage")]
+pub(crate) mod jobs;
 pub(crate) mod math;
 pub(crate) mod reader;
 #[cfg(feature = "cage")]

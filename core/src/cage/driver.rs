@@ -10,6 +10,7 @@ use super::state::SolverState;
 use crate::base::arena::{Arena, CACHE_LINE};
 use crate::base::budget::Budget;
 use crate::base::index::copy;
+use crate::base::jobs::Threads;
 use crate::base::math::{flush, min};
 use crate::base::simd::Simd;
 use crate::collider::{Collider, Kinematics};
@@ -64,7 +65,7 @@ impl<'c> Cage<'c> {
     pub(super) fn body<'a>(
         &'a self,
         shape: &'a Shape,
-        simd: Simd,
+        (simd, threads): (Simd, Threads<'a>),
         state: &'a mut State,
     ) -> Option<(BodyMut<'a, 'a>, &'a mut Head)> {
         let State { head, displacement, permanent, force, solver, scratches, .. } = state;
@@ -75,6 +76,7 @@ impl<'c> Cage<'c> {
                 cage: self,
                 shape,
                 simd,
+                threads,
                 displacement,
                 permanent,
                 memory,
@@ -106,7 +108,9 @@ impl<'c> Cage<'c> {
             *checksum == self.checksum(&job, scratch)
         };
         checksum.clear();
-        let Some((mut body, head)) = self.body(job.shape, job.simd, job.state) else { return false };
+        let Some((mut body, head)) = self.body(job.shape, (job.simd, job.threads.clone()), job.state) else {
+            return false;
+        };
         let allowance = Allowance { budget: job.budget, first: true };
         let mut run = Run { body: &mut body, head, scratch, allowance, pulse: job.pulse.take(), moved: false };
         let stop = run.steps(resumed);
@@ -130,7 +134,7 @@ impl<'c> Cage<'c> {
     pub(crate) fn collide(&self, job: Job, kinematics: &mut Kinematics, colliders: &mut [Collider]) -> (f32, bool) {
         let (mut left, mut moved) = (job.dt, false);
         let (Some((scratch, _)), Some((mut body, head))) =
-            (self.own_scratch(job.scratch), self.body(job.shape, job.simd, job.state))
+            (self.own_scratch(job.scratch), self.body(job.shape, (job.simd, job.threads.clone()), job.state))
         else {
             return (left, moved);
         };

@@ -8,6 +8,7 @@ use super::settings::SETTINGS;
 use super::state::{Memory, SolverState};
 use super::surface::Surface;
 use crate::base::index::{CheckedIndex, copy};
+use crate::base::jobs::Threads;
 use crate::base::math::{Vec3, flush, length, max, min, sqrt};
 use crate::base::simd::Simd;
 use crate::limits::{ease, most_displacement, shorten};
@@ -19,6 +20,7 @@ pub(crate) struct BodyMut<'a, 'm> {
     pub cage: &'a Cage<'a>,
     pub shape: &'a Shape<'a>,
     pub simd: Simd,
+    pub threads: Threads<'a>,
     pub displacement: &'a mut [[f32; 3]],
     pub permanent: &'a mut [[f32; 3]],
     pub memory: Memory<'m>,

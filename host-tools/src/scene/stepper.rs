@@ -3,6 +3,7 @@
 use super::frame::{CoreResult, FRAME};
 use super::press::Press;
 use crate::Blob;
+use crate::threads::Cores;
 use crumple_core::{Asset, Body, Budget, Pulse, PulseSample};
 
 /// A press makes so many moves in a frame, however short that is, so that a film gives the numbers of a plain run.
@@ -22,6 +23,11 @@ impl<'s> Stepper<'s> {
 
     /// Plays one frame, and returns whether the step is over.
     pub fn advance(&mut self, body: &mut Body, dt: f32) -> CoreResult<bool> {
+        body.set_jobs(Some(&Cores));
+        Cores::enter(|| self.play(body, dt))
+    }
+
+    fn play(&mut self, body: &mut Body, dt: f32) -> CoreResult<bool> {
         let Some(press) = self.press.as_mut().filter(|press| !press.is_done()) else {
             return Ok(body
                 .advance_recording(dt, &mut Budget::unlimited(), &mut self.scratch, &mut self.pulse)?

@@ -4,6 +4,7 @@ use super::description::{Entry, Form, World};
 use super::outcome::{BodyOutcome, Damage, PieceOutcome, WorldOutcome};
 use super::read::FASTEST;
 use crate::engine::to_parry;
+use crate::threads::Cores;
 use crate::{Blob, Error, Result};
 use crumple_core::{Asset, Body, Budget, Event, PartId};
 use crumple_rapier::Props;
@@ -53,6 +54,7 @@ impl<'w> Simulation<'w> {
         let mut props = Props::new();
         props.settings.exaggeration = world.exaggeration as f32;
         props.settings.guard_plain_bodies = true;
+        props.jobs = Some(&Cores);
         props.settings.wind = world.wind.map(to_parry);
         let mut simulation = Self { world, physics, props, members: Vec::new() };
         world.bodies.iter().for_each(|entry| simulation.add(entry, assets));
@@ -102,7 +104,7 @@ impl<'w> Simulation<'w> {
     pub fn step(&mut self) -> Result<()> {
         let refused = |error| Error::new(format!("the world cannot be played: {error}"), "lower its speeds and masses");
         let struck_before = self.props.backlog() > 0;
-        self.props.step(&mut self.physics, &mut Budget::unlimited()).map_err(refused)?;
+        Cores::enter(|| self.props.step(&mut self.physics, &mut Budget::unlimited())).map_err(refused)?;
         for member in &mut self.members {
             if self.props.moved().contains(&member.collider) {
                 // An anchored prop that only sags under its weight is not being deformed.

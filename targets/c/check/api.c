@@ -504,6 +504,13 @@ static void hulls(void) {
     EXPECT(reported == count && volume > 0.15f && volume < 0.3f);
 }
 
+static void run_backwards(void *context, size_t count, CrumpleTask task, void *tasks) {
+    (void)context;
+    while (count > 0) {
+        task(tasks, --count);
+    }
+}
+
 static void count_command(void *counts, const CrumpleCommand *command) {
     ((int *)counts)[command->kind]++;
     EXPECT(command->kind != CRUMPLE_COMMAND_KIND_EVENT || command->event);
@@ -531,6 +538,10 @@ static void worlds(void) {
         OK(crumple_collider_defaults(&ground));
         ground.shape = CRUMPLE_COLLIDER_SHAPE_PLANE;
         OK(crumple_world_init(&world, ALL(memory)));
+        static const CrumpleJobs jobs = {run_backwards, NULL};
+        OK(crumple_world_set_jobs(&world, &jobs));
+        OK(crumple_body_set_jobs(&body, tight ? &jobs : NULL));
+        GIVES(NULL_POINTER, crumple_body_set_jobs(NULL, &jobs));
         OK(crumple_body_record_bytes(&body, &bytes));
         EXPECT(bytes <= sizeof record);
         memset(record, 0, sizeof record);

@@ -12,6 +12,7 @@ pub mod crash;
 pub mod events;
 pub mod hit;
 pub mod hulls;
+pub mod jobs;
 pub mod mesh;
 mod opaque;
 pub mod parts;

@@ -3,6 +3,7 @@
 use crate::body::CrumpleBody;
 use crate::collide::{CrumpleCollider, CrumpleKinematics};
 use crate::events::{CrumpleEvent, CrumpleHinge, CrumplePiece};
+use crate::jobs::CrumpleJobs;
 use crate::pointer::{give, need, slice, slice_mut};
 use crate::rigid::CrumpleMassProperties;
 use crate::sized::{Out, fill, read, read_array};
@@ -266,6 +267,16 @@ pub unsafe extern "C" fn crumple_world_configure_sized(
     settings_size: usize,
 ) -> CrumpleStatus {
     status(|| solver::configure(world, &unsafe { read(settings, settings_size) }?))
+}
+
+/// Lets a world's steps share their work among `jobs`, which must outlive it. With null they use the calling thread alone,
+/// as a new world's do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn crumple_world_set_jobs(
+    world: Option<&mut CrumpleWorld>,
+    jobs: *const CrumpleJobs,
+) -> CrumpleStatus {
+    status(|| solver::set_jobs(world, unsafe { jobs.as_ref() }))
 }
 
 /// Describes a world.

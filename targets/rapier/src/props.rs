@@ -6,7 +6,7 @@ use crate::pieces::{Pieces, tensor};
 use crate::played::Played;
 use crate::prop::{Prop, Table};
 use crate::{air, joints};
-use crumple_core::{Asset, Body, Error, Event, Load, World, WorldSettings};
+use crumple_core::{Asset, Body, Error, Event, Jobs, Load, World, WorldSettings};
 use rapier3d::prelude::*;
 
 /// How a world's props take their knocks. It may change between any two steps.
@@ -74,6 +74,8 @@ pub struct PropEvent {
 pub struct Props<'a> {
     /// How they take their knocks.
     pub settings: Settings,
+    /// The game's job system, among which a step shares its work. By default there is none.
+    pub jobs: Option<&'a dyn Jobs>,
     pub(crate) table: Table<'a>,
     /// Each asset's collider as baked, which its props share until they dent.
     hulls: Vec<(&'a Asset<'a>, Hulls, SharedShape, MassProperties)>,

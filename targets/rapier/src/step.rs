@@ -168,6 +168,7 @@ impl Props<'_> {
         let is_listed = |id: &u64| actors.len() == listed.len() || describe::actor(world, &self.changes, *id).is_some();
         let mut joints: Vec<_> = joints.into_values().filter(|joint| joint.colliders().iter().all(is_listed)).collect();
         let frame = Frame::new(world.integration_parameters.dt.clamp(0.0, 1.0), &mut actors, &mut contacts);
+        let frame = if let Some(jobs) = self.jobs { frame.with_jobs(jobs) } else { frame };
         let (pieces, census, scratch) =
             (&mut self.pieces, &mut self.census, bytemuck::cast_slice_mut(&mut self.scratch));
         let mut executor = Executor { world, pieces, census, assets: &assets, spawned: None, done: Done::default() };

@@ -118,6 +118,11 @@ impl<'a> Group<'_, 'a> {
 
     /// Takes the steps, or fewer once a triangle may have got too stiff for them, and returns their seconds.
     fn step(&mut self, Plan { steps, dt, travel }: Plan, budget: &mut Budget) -> f32 {
+        let threads = self
+            .members
+            .first()
+            .map(|it| it.body.threads.only_if(it.body.cage.step_cost()[0] > SETTINGS.large_step * 4));
+        let threads = threads.unwrap_or_default();
         let undone = self.members.iter().filter(|member| member.is_stepped);
         // A body that is squeezed has nowhere to go, and pushing it out would knead it for ever.
         let undone =
@@ -137,11 +142,11 @@ impl<'a> Group<'_, 'a> {
         while taken < steps && steppers.iter().flatten().all(|it| it.squeeze < SETTINGS.most_squeeze) {
             taken += 1;
             let share = taken as f32 / steps as f32;
-            for stepper in steppers.iter_mut().flatten() {
+            threads.each(steppers.iter_mut().flatten(), |stepper| {
                 stepper.work += stepper.steps.step_freely();
                 stepper.squeeze += stepper.steps.elements.slip;
                 stepper.ghost.drift(dt);
-            }
+            });
             self.carriers.iter_mut().for_each(|carrier| carrier.drift(dt));
             self.rows.iter_mut().for_each(|row| row.solve(self.carriers, dt));
             for link in self.links.iter_mut() {

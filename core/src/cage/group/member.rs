@@ -4,6 +4,7 @@ use super::carrier::Carrier;
 use crate::base::arena::Arena;
 use crate::base::budget::Budget;
 use crate::base::index::CheckedIndex;
+use crate::base::jobs::Threads;
 use crate::base::math::{Vec3, flush, max, min, sqrt};
 use crate::base::rigid::{Isometry, Mobility, Twist};
 use crate::base::simd::Simd;
@@ -82,12 +83,12 @@ impl Cage<'_> {
 
 impl<'a> Member<'a> {
     pub(crate) fn new(
-        (cage, shape, simd): (&'a Cage, &'a Shape, Simd),
+        (cage, shape, simd, threads): (&'a Cage, &'a Shape, Simd, Threads<'a>),
         state: &'a mut State,
         scratch: &mut Arena<'a>,
         (carrier, start): (usize, Isometry),
     ) -> Option<Self> {
-        let (body, head) = cage.body(shape, simd, state)?;
+        let (body, head) = cage.body(shape, (simd, threads), state)?;
         Some(Self {
             first_excursion: body.memory.solver.excursion,
             body,

@@ -4,6 +4,7 @@ use super::actor::{Actor, Notes};
 use super::command::Command;
 use super::contact::Contact;
 use super::joint::Joint;
+use crate::base::jobs::{Jobs, Threads};
 use crate::base::math::{clamp, max};
 use crate::world::settings::SETTINGS;
 use crate::{Budget, Error};
@@ -47,18 +48,25 @@ pub struct Frame<'f, 'a> {
     pub(super) actors: &'f mut [Actor<'a>],
     pub(super) contacts: &'f mut [Contact],
     pub(super) joints: &'f mut [Joint],
+    pub(super) threads: Threads<'a>,
 }
 
 impl<'f, 'a> Frame<'f, 'a> {
     /// A step of `dt` seconds, from 0 to 1. Each collider that a contact names is among the `actors`, once.
     pub fn new(dt: f32, actors: &'f mut [Actor<'a>], contacts: &'f mut [Contact]) -> Self {
-        Self { dt, actors, contacts, joints: &mut [] }
+        Self { dt, actors, contacts, joints: &mut [], threads: Threads::default() }
     }
 
     /// Adds the joints between its actors.
     #[must_use]
     pub fn with_joints(self, joints: &'f mut [Joint]) -> Self {
         Self { joints, ..self }
+    }
+
+    /// Lets the step share its work among the game's `jobs`.
+    #[must_use]
+    pub fn with_jobs(self, jobs: &'a dyn Jobs) -> Self {
+        Self { threads: Threads::new(Some(jobs)), ..self }
     }
 
     /// Sorts it by id, so that nothing depends on the engine's order, and finds each contact's actors.
@@ -75,6 +83,7 @@ impl<'f, 'a> Frame<'f, 'a> {
         sort(self.contacts, |a, b| a.colliders < b.colliders);
         sort(self.joints, |a, b| a.id < b.id);
         self.actors.iter_mut().for_each(|actor| actor.notes = Notes::default());
+        self.actors.iter_mut().flat_map(|actor| &mut actor.prop).for_each(|it| it.body.threads = self.threads.clone());
         let found = |[a, b]: [u64; 2]| find(self.actors, a).zip(find(self.actors, b)).ok_or(Error::InvalidArgument);
         for contact in self.contacts.iter_mut() {
             (contact.sides, contact.is_taken) = (found(contact.colliders)?.into(), false);
@@ -120,6 +129,7 @@ pub(super) struct Step<'s, 'a> {
     pub budget: &'s mut Budget,
     pub scratch: &'s mut [u8],
     pub emit: &'s mut dyn FnMut(Command),
+    pub threads: Threads<'a>,
 }
 
 impl<'a> Step<'_, 'a> {

@@ -76,7 +76,12 @@ impl Island {
             let (asset, pose) = (prop.body.asset, rigid.pose_from(self.origin));
             let (Some(cage), Some(slot)) = (asset.method.cage(), slots.get_mut(index)) else { continue };
             let start = Isometry { position: pose.of(asset.shape.origin), ..pose };
-            *slot = Member::new((cage, &asset.shape, asset.simd), &mut prop.body.state, &mut arena, (carrier, start));
+            *slot = Member::new(
+                (cage, &asset.shape, asset.simd, step.threads.clone()),
+                &mut prop.body.state,
+                &mut arena,
+                (carrier, start),
+            );
             slot.iter_mut()
                 .for_each(|member| (member.squeezed, member.comes_loose) = (prop.record.episode.squeezed, comes_loose));
         }

@@ -49,7 +49,7 @@ impl World {
         frame.prepare(&self.settings)?;
         let props = frame.actors.iter().filter_map(|actor| actor.prop.as_ref());
         claim(scratch, props.map(|prop| prop.body.asset.scratch_bytes()).max().unwrap_or(0))?;
-        let (Frame { dt, actors, contacts, joints }, settings) = (frame, self.settings);
+        let (Frame { dt, actors, contacts, joints, threads }, settings) = (frame, self.settings);
         self.run(Step {
             settings,
             number: self.steps,
@@ -60,6 +60,7 @@ impl World {
             budget,
             scratch,
             emit: &mut command,
+            threads,
         });
         self.steps = self.steps.wrapping_add(1);
         Ok(())

@@ -6,6 +6,7 @@ use super::{CrumpleWorld, CrumpleWorldInfo, CrumpleWorldSettings, List, Lists};
 use crate::body::{CrumpleBody, within};
 use crate::collide::{CrumpleCollider, read_collider};
 use crate::crash::convert;
+use crate::jobs::CrumpleJobs;
 use crate::opaque::Opaque;
 use crate::pointer::{need, slice_mut};
 use crate::status::{CrumpleStatus, Result};
@@ -17,7 +18,7 @@ const LINE: usize = 64;
 
 // SAFETY: it is as the trait asks.
 unsafe impl Opaque for CrumpleWorld {
-    type Value = &'static mut World;
+    type Value = (&'static mut World, Option<&'static CrumpleJobs>);
     const TAG: [u8; 4] = *b"WRLD";
 }
 
@@ -28,18 +29,22 @@ pub(super) fn world_bytes() -> Result<usize> {
 pub(super) fn init(world: Option<&mut CrumpleWorld>, memory: Result<&'static mut [MaybeUninit<u8>]>) -> Result<()> {
     let place = memory
         .and_then(|mut memory| need(convert([Ok(())].into_iter(), &mut memory, |()| Ok(World::new()))?.first_mut()));
-    CrumpleWorld::set(world, place)
+    CrumpleWorld::set(world, place.map(|place| (place, None)))
 }
 
 pub(super) fn configure(world: Option<&mut CrumpleWorld>, given: &CrumpleWorldSettings) -> Result<()> {
-    let settings = &mut CrumpleWorld::get_mut(world)?.settings;
+    let settings = &mut CrumpleWorld::get_mut(world)?.0.settings;
     (settings.exaggeration, settings.least_speed, settings.pace) = (given.exaggeration, given.least_speed, given.pace);
     (settings.substeps, settings.most_fragments) = (given.substeps, given.most_fragments);
     Ok(())
 }
 
+pub(super) fn set_jobs(world: Option<&mut CrumpleWorld>, jobs: Option<&'static CrumpleJobs>) -> Result<()> {
+    CrumpleWorld::get_mut(world).map(|world| world.1 = jobs)
+}
+
 pub(super) fn info(world: Option<&CrumpleWorld>) -> Result<CrumpleWorldInfo> {
-    CrumpleWorld::get(world).map(|world| CrumpleWorldInfo { backlog: world.backlog(), skipped: world.skipped() })
+    CrumpleWorld::get(world).map(|(world, _)| CrumpleWorldInfo { backlog: world.backlog(), skipped: world.skipped() })
 }
 
 pub(super) fn record_bytes(body: Option<&CrumpleBody>) -> Result<usize> {
@@ -123,7 +128,7 @@ pub(super) unsafe fn step(
     scratch: &mut [MaybeUninit<u8>],
     obey: &mut dyn FnMut(&CrumpleCommand),
 ) -> Result<()> {
-    let (world, Lists { actors, shapes, pairs, joints }) = (CrumpleWorld::get_mut(world)?, lists);
+    let ((world, jobs), Lists { actors, shapes, pairs, joints }) = (CrumpleWorld::get_mut(world)?, lists);
     let bytes = list_bytes([actors.len(), shapes.len(), pairs.len(), joints.len()])?;
     let (front, rest) = scratch.split_at_mut_checked(bytes).ok_or(CrumpleStatus::ShortMemory)?;
     check_apart(actors.clone())?;
@@ -132,6 +137,7 @@ pub(super) unsafe fn step(
         let actors = convert(actors, &mut room, |given| unsafe { actor(given, shapes) })?;
         let frame =
             Frame::new(dt, actors, convert(pairs, &mut room, contact)?).with_joints(convert(joints, &mut room, joint)?);
+        let frame = if let Some(jobs) = *jobs { frame.with_jobs(jobs) } else { frame };
         let rest = unsafe { slice_mut(rest.as_mut_ptr().cast(), rest.len()) }?;
         Ok(within(budget, |budget| world.step(frame, budget, rest, |command| pass_on(command, obey)))?)
     };

@@ -4,6 +4,7 @@ use super::{CrumpleActor, CrumpleJoint, CrumplePair};
 use super::{CrumpleCommand, CrumpleWorld, CrumpleWorldInfo, CrumpleWorldSettings, List, Lists};
 use crate::body::CrumpleBody;
 use crate::collide::CrumpleCollider;
+use crate::jobs::CrumpleJobs;
 use crate::status::{CrumpleStatus::NeedsCage, Result};
 use core::mem::MaybeUninit;
 
@@ -16,6 +17,10 @@ pub(super) fn init(_: Option<&mut CrumpleWorld>, _: Result<&mut [MaybeUninit<u8>
 }
 
 pub(super) fn configure(_: Option<&mut CrumpleWorld>, _: &CrumpleWorldSettings) -> Result<()> {
+    Err(NeedsCage)
+}
+
+pub(super) fn set_jobs(_: Option<&mut CrumpleWorld>, _: Option<&CrumpleJobs>) -> Result<()> {
     Err(NeedsCage)
 }
 
