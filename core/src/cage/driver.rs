@@ -272,6 +272,9 @@ impl Run<'_, '_, '_> {
         let (head, body) = (&mut *self.head, &mut *self.body);
         if body.memory.solver.phase == SolverState::CONTACT {
             body.memory.solver.enter(SolverState::COAST);
+            if body.only_rings() {
+                body.spring_back();
+            }
         }
         while head.waiting != 0 && !body.memory.solver.is_dynamic() && !body.awaits_cap() {
             let Some(impact) = head.pop() else { break };

@@ -28,7 +28,9 @@ impl BodyMut<'_, '_> {
         solver.set(SolverState::SINGLE_IMPACTOR, local && (asleep || !before.has(SolverState::YIELDED)));
         // An impact that interrupts another's spring-back must not freeze it half way. A beam bends along all of
         // its length, and would hinge where the sleeping part clamped it.
-        if local && asleep && self.cage.framework.beams.is_empty() {
+        if self.cage.is_vehicle() {
+            solver.wake = if blast { 0.0 } else { self.vehicle_wake(solver.energy) };
+        } else if local && asleep && self.cage.framework.beams.is_empty() {
             // A sheet that yields in tension takes about 3 · strength · depth² of work.
             let depth = sqrt(solver.energy / (3.0 * self.cage.scales.strength));
             let span = solver.striker.axes.iter().fold(0.0, |span, axis| max(span, length((*axis).into())));

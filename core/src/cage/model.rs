@@ -129,7 +129,7 @@ impl<'b> Cage<'b> {
 
     /// Units of work for the triangles' stretch in one explicit step, and for everything else.
     pub(crate) fn step_cost(&self) -> [usize; 2] {
-        let (solids, nodes) = (60 * self.corners.len() + 20 * self.ties.len(), 2 * self.roles.len());
+        let (solids, nodes) = (60 * self.corners.len() + 10 * self.ties.len(), 2 * self.roles.len());
         let (fast, slow) = if self.ties.is_empty() { (solids, 0) } else { (0, solids) };
         [
             55 * self.sheets.len() + self.framework.cost() + nodes + fast,

@@ -46,6 +46,12 @@ pub(crate) struct Settings {
     pub burst_travel: f32,
     /// The most steps between two evaluations of bending and of a filling. Chosen so that they take under a quarter of the time.
     pub longest_period: u32,
+    /// In a group they come seldom only in an impact: from this closing speed, in m/s, and for so many steps. Chosen as
+    /// a world's least speed, and as more than a hit on a drum takes.
+    pub impact_speed: f32,
+    pub brief_contact: u32,
+    /// Its `longest_period`. Up to this, a ball sinks into a drum's lid as it does with a period of one; at 16, by 13% more.
+    pub group_period: u32,
     /// The share of the stiffness that those slow forces may add by coming seldom. Chosen to cost a tenth of the step.
     pub slow_share: f32,
     /// Johnson's damage number, density times speed squared over yield stress, up to which mass may be added. At
@@ -75,6 +81,25 @@ pub(crate) struct Settings {
     /// Steps after which an impact gains mass to hasten its end. Chosen as more than any tube in the tests needs.
     pub long_impact: u32,
 
+    /// Nodes from which an explicit step is cut into two shares, and into four. Chosen so that a share outlasts its
+    /// handing over about fifty times.
+    pub shared_nodes: [usize; 2],
+
+    // Vehicles.
+    /// What a skin's mass is multiplied by. Its 8% then become the third of a car that the body and its closures weigh.
+    pub vehicle_skin_mass: f32,
+    /// In that skin, in m/s: measured as the edge over the step.
+    pub vehicle_sound_speed: f32,
+    /// Its `burst_travel`. Chosen as less than the depth of a pressed panel.
+    pub vehicle_travel: f32,
+    /// An impact wakes all of it from the energy that it has at this speed, in m/s. The bumper test of 49 CFR 581 is at
+    /// 1.1,  and in a hard crash a sleeping cabin would wrinkle the doors. Chosen between.
+    pub nudge_speed: f32,
+    /// How far it wakes around a contact, over its size. Chosen as a little more than a cell of its frame.
+    pub region_margin: f32,
+    /// The move, over that margin, from which a node has given way: twice the frame's yield strain.
+    pub given_way: f32,
+
     // Contact.
     /// The least gap between two walls, in edges. Chosen to hide edges that cross between their nodes.
     pub wall_gap: f32,
@@ -86,8 +111,11 @@ pub(crate) struct Settings {
     pub collider_skin: f32,
     /// Edges from which a node counts as built into the ground. Chosen as twice what it may travel in a burst.
     pub buried: f32,
-    /// The gap, in edges, within which a contact scratches. Chosen as more than a pressed contact rattles by.
-    pub scratching_gap: f32,
+    /// The gap, in edges, from which bodies fly with no steps. Chosen as more than a pressed contact rattles by.
+    pub flying_gap: f32,
+    /// Or the steps with no push, after which bodies that part do. Chosen likewise.
+    pub untouched_steps: f32,
+
     /// The sharpest striker, as a radius in edges. Chosen since nothing sharper shows.
     pub least_radius: f32,
     /// The speed at which an overlap is undone, over the fastest speed. Chosen to be too slow to matter to the energy.
@@ -106,6 +134,8 @@ pub(crate) struct Settings {
     pub missed_by_beams: f32,
     /// The share of an impact's energy that is too little to matter, as kinetic energy or as ten bursts' work.
     pub spent_energy: f32,
+    /// The share of it that may be left as motion once nothing yields. Chosen as about what a thin wall stores.
+    pub ringing_energy: f32,
     /// No node leaves a blast faster, in m/s. Chosen as about the speed of a shell's fragments.
     pub fastest_blast: f32,
     /// The share of a dent's depth that counts as a move at the rim of the woken region. Chosen as too small to see.
@@ -122,6 +152,8 @@ pub(crate) struct Settings {
     /// After a hit, and under loads.
     pub spring_back: Balance,
     pub loaded: Balance,
+    /// A vehicle is unloaded slowly as it rebounds, and has only to stop ringing.
+    pub vehicle: Balance,
     /// Seconds that an implicit step stands for: four to a frame.
     pub implicit_seconds: f32,
     /// Seconds that a damped step stands for. Chosen so that a collapse takes a few frames.
@@ -157,6 +189,15 @@ pub(crate) struct Balance {
     pub least_gain: f32,
 }
 
+const SPRING_BACK: Balance = Balance {
+    tolerance: 0.025,
+    damped_tolerance: 0.02,
+    most_steps: 8,
+    most_damped_steps: 1536,
+    most_iterations: 8,
+    least_gain: 4e-5,
+};
+
 pub(crate) const SETTINGS: Settings = Settings {
     resolved_turn: core::f32::consts::FRAC_PI_6,
     closed_fold: 0.27,
@@ -176,6 +217,9 @@ pub(crate) const SETTINGS: Settings = Settings {
     large_step: 15_000,
     burst_travel: 0.125,
     longest_period: 16,
+    impact_speed: 1.0,
+    brief_contact: 8000,
+    group_period: 8,
     slow_share: 0.25,
     damage_number: 0.01,
     added_for_hit: [0.25, 2.0],
@@ -187,13 +231,23 @@ pub(crate) const SETTINGS: Settings = Settings {
     sound_speed: 5200.0,
     row_sweeps: 24,
     long_impact: 40_000,
+    shared_nodes: [2500, 10_000],
+
+    vehicle_skin_mass: 4.0,
+    vehicle_sound_speed: 700.0,
+    vehicle_travel: 0.25,
+    nudge_speed: 2.5,
+    region_margin: 0.1,
+    given_way: 0.01,
 
     wall_gap: 0.1,
     wall_friction: 0.2,
     wall_watch: 0.5,
     collider_skin: 0.05,
     buried: 0.25,
-    scratching_gap: 0.01,
+    flying_gap: 0.01,
+    untouched_steps: 8.0,
+
     least_radius: 0.4,
     push_out: 0.1,
     most_push_out: 8e-5,
@@ -202,20 +256,15 @@ pub(crate) const SETTINGS: Settings = Settings {
     most_missed: [0.6, 2.0],
     missed_by_beams: 0.2,
     spent_energy: 0.02,
+    ringing_energy: 0.1,
     fastest_blast: 2000.0,
     rim_move: 0.02,
     dent_edges: 4.0,
     most_lag: 0.25,
     most_attempts: 3,
 
-    spring_back: Balance {
-        tolerance: 0.025,
-        damped_tolerance: 0.02,
-        most_steps: 8,
-        most_damped_steps: 1536,
-        most_iterations: 8,
-        least_gain: 4e-5,
-    },
+    spring_back: SPRING_BACK,
+    vehicle: Balance { most_damped_steps: 32, ..SPRING_BACK },
     loaded: Balance {
         tolerance: 2e-4,
         damped_tolerance: 2e-3,

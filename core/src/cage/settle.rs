@@ -87,6 +87,20 @@ impl BodyMut<'_, '_> {
         self.memory.velocity.fill([0.0; 3]);
     }
 
+    /// The margin of the region that a new impact of so many joules wakes on a vehicle. Zero if all of it must be awake.
+    pub(crate) fn vehicle_wake(&self, energy: f32) -> f32 {
+        let solver = &*self.memory.solver;
+        let is_local = self.cage.is_vehicle()
+            && self.is_nudge(energy)
+            && !self.loaded
+            && (solver.phase == SolverState::ASLEEP || solver.wake > 0.0);
+        if is_local { max(SETTINGS.region_margin * self.shape.size, 2.0 * self.cage.scales.edge) } else { 0.0 }
+    }
+
+    pub(crate) fn is_nudge(&self, energy: f32) -> bool {
+        energy < 0.5 * self.shape.mass * SETTINGS.nudge_speed * SETTINGS.nudge_speed
+    }
+
     /// Hands the body to colliders that press on it.
     pub(crate) fn begin_contact(&mut self) {
         self.restart_in(SolverState::CONTACT);
@@ -97,7 +111,8 @@ impl BodyMut<'_, '_> {
 
     /// Ends an impact. A body that has not yielded, and bears no load, just has its last shape again.
     pub(crate) fn spring_back(&mut self) {
-        self.restart_in(SolverState::RELAX);
+        // A wreck's walls touch, which no implicit step can follow.
+        self.restart_in(if self.cage.is_vehicle() && !self.loaded { SolverState::DAMP } else { SolverState::RELAX });
         self.memory.rest.rates.fill([0.0; 8]);
         if !self.loaded && !self.memory.solver.has(SolverState::YIELDED) {
             self.settle();
@@ -109,7 +124,7 @@ impl BodyMut<'_, '_> {
         let solver = &mut *self.memory.solver;
         // What reaches the rim once the striker is spent is only sound.
         let spent = solver.is_dynamic() && solver.speed < SETTINGS.spent_speed * solver.first_speed;
-        if solver.wake == 0.0 || spent {
+        if solver.wake == 0.0 || spent || self.cage.is_vehicle() {
             return;
         }
         let (inner, noticeable) = (0.7 * solver.wake, SETTINGS.rim_move * excursion);

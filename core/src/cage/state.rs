@@ -94,11 +94,12 @@ pub(crate) struct SolverState {
     pub kinetic: f32,
     /// Where the impact began, on the baked shape.
     pub origin: [f32; 3],
-    /// Nodes further than this from the origin sleep on. Zero wakes them all.
+    /// Nodes further than this from the origin sleep on. Zero wakes them all. On a vehicle it is the
+    /// margin around what has given way.
     pub wake: f32,
     /// The furthest that a node has been from its permanent place.
     pub excursion: f32,
-    /// Metres that the striker has closed since it last touched.
+    /// Metres that the striker has closed since it last touched. In a group, the steps since anything did.
     pub missed: f32,
     /// No two walls can meet before they have closed by so many metres.
     pub clearance: f32,
@@ -138,6 +139,10 @@ impl SolverState {
     pub const JUST_COLLIDED: u32 = 32;
     /// A hit or a blast woke the body.
     pub const QUEUED: u32 = 64;
+    /// In a group: its last burst did plastic work that matters.
+    pub const YIELDING: u32 = 128;
+    /// In a group: something has closed on it at speed since it woke.
+    pub const IMPACT: u32 = 256;
 
     pub(crate) fn has(&self, flag: u32) -> bool {
         self.flags & flag != 0
@@ -158,7 +163,11 @@ impl SolverState {
 
     /// A slender beam springs back through large turns, which take as many steps as a load's.
     pub(crate) fn balance(&self, cage: &Cage) -> &'static Balance {
-        if self.energy > 0.0 && cage.framework.beams.is_empty() { &SETTINGS.spring_back } else { &SETTINGS.loaded }
+        match self.energy > 0.0 && cage.framework.beams.is_empty() {
+            true if cage.is_vehicle() => &SETTINGS.vehicle,
+            true => &SETTINGS.spring_back,
+            false => &SETTINGS.loaded,
+        }
     }
 
     pub(crate) fn enter(&mut self, phase: u32) {

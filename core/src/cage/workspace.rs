@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use super::model::Cage;
+use super::settings::SETTINGS;
 use crate::base::arena::Arena;
 use crate::base::simd::eight::Row;
 use crate::base::sparse::{Block, Cursor, Pattern};
@@ -9,6 +10,11 @@ use bytemuck::{Pod, Zeroable};
 
 /// The moves remembered. A power of two.
 pub(crate) const HISTORY: usize = 8;
+
+/// The most shares that a cage's elements are cut into.
+pub(crate) const MOST_SHARES: usize = 4;
+/// Ties sleep, and are stepped, in runs of so many.
+pub(crate) const TIES_AWAKE_TOGETHER: usize = 8;
 
 /// What holds for a batch of triangles through one implicit step, or one burst of explicit ones. Stresses are
 /// over the elastic modulus.
@@ -33,6 +39,12 @@ pub(crate) struct Bends<'m> {
     pub stiffnesses: &'m mut [Row],
 }
 
+/// Where each share but the first pushes: two fields, and the hinges' moments. All zeros between steps.
+pub(crate) struct Spill<'m> {
+    pub fields: &'m mut Field,
+    pub moments: &'m mut [Row],
+}
+
 /// What the elements need beside the state.
 pub(crate) struct ElementSpace<'m> {
     pub sheets: &'m mut [SheetStep],
@@ -43,6 +55,9 @@ pub(crate) struct ElementSpace<'m> {
     pub active: &'m mut [u8],
     /// Whether it has an active node, for each batch of sheets, of solids and then of hinges.
     pub awake: &'m mut [u8],
+    /// The same for each run of ties. These two are empty in implicit steps.
+    pub ties_awake: &'m mut [u8],
+    pub spill: Spill<'m>,
 }
 
 /// A point of the surface that may meet a collider or a node. Its normal is taken as fixed for a burst.
@@ -57,8 +72,19 @@ pub(crate) struct Contact {
     pub normal: [f32; 3],
     /// Metres.
     pub gap: f32,
-    /// The metres of overlap that the burst undoes, at an even speed.
+    /// The metres of overlap that the burst undoes, at an even speed. Its sign turns once it has pushed.
     pub overlap: f32,
+}
+
+impl Contact {
+    #[inline(always)]
+    pub(crate) fn mark_pushed(&mut self) {
+        self.overlap = -self.overlap.abs();
+    }
+
+    pub(crate) fn has_pushed(&self) -> bool {
+        self.overlap.is_sign_negative()
+    }
 }
 
 /// The two triangles nearest to a node, on opposite sides of it, and the room that each leaves.
@@ -158,6 +184,11 @@ impl Cage<'_> {
         (self.roles.len() + 2) & !1
     }
 
+    /// How many threads can share an explicit step.
+    pub(crate) fn shares(&self) -> usize {
+        1 + SETTINGS.shared_nodes.iter().filter(|&&least| self.roles.len() >= least).fold(0, |spilt, _| 2 * spilt + 1)
+    }
+
     /// The length of a field that can hold a [`TreeSpace`]. The minimiser's history always can.
     fn tree_slots(&self) -> usize {
         let mut arena = Arena::measure();
@@ -166,8 +197,9 @@ impl Cage<'_> {
     }
 
     fn element_space<'m>(&self, arena: &mut Arena<'m>, implicit: bool) -> ElementSpace<'m> {
-        let hinges = self.hinges.len();
+        let (hinges, spilt) = (self.hinges.len(), if implicit { 0 } else { self.shares() - 1 });
         ElementSpace {
+            spill: Spill { fields: arena.take(2 * spilt * self.slots()), moments: arena.take(spilt * hinges) },
             sheets: arena.take(self.sheets.len()),
             strengths: arena.take(self.solids.len() + self.framework.batches()),
             bends: Bends {
@@ -177,6 +209,7 @@ impl Cage<'_> {
             },
             active: arena.take(self.roles.len() + 1),
             awake: arena.take(self.sheets.len() + self.solids.len() + hinges),
+            ties_awake: arena.take(if implicit { 0 } else { self.ties.len().div_ceil(TIES_AWAKE_TOGETHER) }),
         }
     }
 

@@ -61,13 +61,20 @@ impl<S: Lanes> Wide<S> {
         // SAFETY: every node is below the length.
         let fetch = |node: &u16| f32x4::load_array_ref(s, unsafe { from.get_unchecked(reread(node)) });
         let [a, b, c, d, e, f, g, h] = nodes;
-        let [x, y, z, _] = transpose_halves([
-            s.combine_f32x4(fetch(a), fetch(e)),
-            s.combine_f32x4(fetch(b), fetch(f)),
-            s.combine_f32x4(fetch(c), fetch(g)),
-            s.combine_f32x4(fetch(d), fetch(h)),
+        Self::from_lanes([fetch(a), fetch(b), fetch(c), fetch(d), fetch(e), fetch(f), fetch(g), fetch(h)]).0
+    }
+
+    /// From one vector for each lane. Their fourth numbers come apart.
+    #[inline(always)]
+    pub(crate) fn from_lanes([a, b, c, d, e, f, g, h]: [f32x4<S>; 8]) -> (Self, f32x8<S>) {
+        let s = a.simd;
+        let [x, y, z, w] = transpose_halves([
+            s.combine_f32x4(a, e),
+            s.combine_f32x4(b, f),
+            s.combine_f32x4(c, g),
+            s.combine_f32x4(d, h),
         ]);
-        Self { x, y, z }
+        (Self { x, y, z }, w)
     }
 
     /// One padded vector for each lane.

@@ -5,24 +5,18 @@ use crate::base::index::CheckedIndex;
 use crate::base::math::{Vec3, length};
 use crate::cage::field::Field;
 use crate::cage::pass::vector;
-use crate::cage::settings::SETTINGS;
+
 use crate::cage::surface::Surface;
 use crate::cage::workspace::Contact;
 use crate::collider::Collider;
 
 impl Contact {
     /// The metres, for a burst of so many `seconds` that takes the nodes from the surface `before` to the displacements
-    /// `x`. Zero unless the contact ends the burst closed.
-    pub(crate) fn slide(
-        &self,
-        before: Surface,
-        x: &Field,
-        frame: &Frame,
-        colliders: &[Collider],
-        seconds: f32,
-        edge: f32,
-    ) -> f32 {
-        let Some(Collider { local, .. }) = colliders.get(usize::from(self.other)) else { return 0.0 };
+    /// `x`. Zero unless the contact has pushed.
+    pub(crate) fn slide(&self, before: Surface, x: &Field, frame: &Frame, colliders: &[Collider], seconds: f32) -> f32 {
+        let Some(Collider { local, .. }) = colliders.get(usize::from(self.other)).filter(|_| self.has_pushed()) else {
+            return 0.0;
+        };
         let blend = |value: &dyn Fn(u16) -> Vec3| {
             self.corners
                 .into_iter()
@@ -32,9 +26,7 @@ impl Contact {
         let (moved, normal) = (blend(&|node| vector(x.at(node))), Vec3::from(self.normal));
         let point = blend(&|node| before.shape.point(node)) + moved - frame.centre;
         let apart = moved + (frame.response.shift - local.response.shift - local.drift * seconds).at(point);
-        if self.gap + apart.dot(&normal) > SETTINGS.scratching_gap * edge {
-            return 0.0;
-        }
+
         let travel = apart - blend(&|node| before.displacement.at(node).into());
         length(travel - normal * travel.dot(&normal))
     }

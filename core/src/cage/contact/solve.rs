@@ -69,7 +69,7 @@ impl Nodes<'_> {
 
 /// Takes from a gap the part that the nodes' displacements give, and forgives all but `undone` of an overlap.
 pub(crate) fn rebase(contact: &mut Contact, offset: Vec3, undone: f32) {
-    contact.overlap = min(max(-contact.gap, 0.0), undone);
+    contact.overlap = min(max(-contact.gap, 0.0), undone).abs();
     contact.gap = max(contact.gap, 0.0) - offset.dot(&contact.normal.into());
 }
 
@@ -98,9 +98,11 @@ impl Contacts<'_> {
             let (moved, [a, b, c], [u, v, w]) = (Nodes::blend(nodes.x, contact), contact.corners, contact.weights);
             let point = shape.point(a) * u + shape.point(b) * v + shape.point(c) * w + moved - frame.centre;
             let shift = frame.response.shift - collider.local.response.shift - collider.local.drift * time;
-            let depth = contact.overlap * share - (contact.gap + (moved + shift.at(point)).dot(&contact.normal.into()));
+            let depth =
+                contact.overlap.abs() * share - (contact.gap + (moved + shift.at(point)).dot(&contact.normal.into()));
             if depth > 0.0 {
                 press(contact, point, depth, nodes, frame, collider);
+                contact.mark_pushed();
             }
         }
         self.part_walls(nodes, share);

@@ -28,12 +28,19 @@ pub(crate) struct Walls<'w> {
     pub cage: &'w Cage<'w>,
     pub surface: Surface<'w>,
     pub simd: Simd,
+    /// Non-zero for each node whose triangles are searched. Empty if all are.
+    pub region: &'w [u8],
 }
 
 impl Walls<'_> {
     /// Units of work for one search.
     pub(crate) fn cost(&self) -> usize {
-        120 * self.surface.shape.triangles.len()
+        let nodes = self.region.iter().filter(|active| **active != 0).count();
+        120 * if self.region.is_empty() {
+            self.surface.shape.triangles.len()
+        } else {
+            2 * nodes + self.region.len() / 8
+        }
     }
 
     /// Finds each node's neighbours that leave less room than `watch`, and returns the least room: how far two walls
@@ -50,6 +57,9 @@ impl Walls<'_> {
         let tree =
             Tree::new(&mut space, |node| (self.cage.roles.at_or_zero(node) & OUTER != 0).then(|| surface.point(node)));
         dispatch!(self.simd, s => for (index, &corners) in (0..u32::MAX).zip(surface.shape.triangles) {
+            if corners.iter().all(|&node| self.region.get(usize::from(node)) == Some(&0)) {
+                continue;
+            }
             let points @ [a, b, c] = surface.corners(corners);
             let Some(normal) = unit((b - a).cross(&(c - a))) else { continue };
             let side = |from: Vec3, to: Vec3| (from, unit((to - from).cross(&normal)).unwrap_or(Vec3::ZERO));

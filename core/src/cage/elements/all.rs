@@ -1,23 +1,25 @@
 //! Passes over all of the elements that are awake.
 
 use super::flow::Mohr;
+use super::share::{Common, Log, Share, greatest, run_length};
 use super::sheet::Sheet;
 use super::solid::Points;
 use super::{hinge, strength};
 use crate::base::index::CheckedIndex;
-use crate::base::math::max;
-use crate::base::simd::eight::{Row, flushed, gather, load, most, splat, total};
+use crate::base::jobs::Threads;
+use crate::base::simd::eight::{Row, gather, load, most, splat, total};
 use crate::base::simd::wide::dispatch_wide;
-use crate::base::simd::{Lanes, Simd, SimdBase, SimdMask, dispatch, f32x8};
+use crate::base::simd::{Lanes, Simd, dispatch};
 use crate::cage::field::Field;
 use crate::cage::model::Cage;
 use crate::cage::pass::{Mode, Pass};
-use crate::cage::state::{Gains, Rest, SheetRest, SolverState};
-use crate::cage::workspace::{ElementSpace, SheetStep};
+use crate::cage::state::{Rest, SheetRest, SolverState};
+use crate::cage::workspace::{ElementSpace, MOST_SHARES, SheetStep, Spill, TIES_AWAKE_TOGETHER};
 
 pub(crate) struct Elements<'e, 'm, 's> {
     pub cage: &'e Cage<'e>,
     pub simd: Simd,
+    pub threads: Threads<'e>,
     pub rest: &'e mut Rest<'m>,
     pub space: &'e mut ElementSpace<'s>,
     /// What a unit of plastic strain adds to the smoothed strain rate, in 1/s.
@@ -40,25 +42,14 @@ fn sheets<'a>(
     all.enumerate().zip(awake).filter(|(_, awake)| **awake != 0).map(|(sheet, _)| sheet)
 }
 
-/// Notes plastic work for the painted hardening, and for the strain rate. `capacity` is yield stress times volume.
-#[inline(always)]
-fn record<S: Lanes>(gains: Option<&mut Gains>, rate: Option<&mut Row>, work: f32x8<S>, capacity: f32x8<S>, gain: f32) {
-    if let Some(gains) = gains {
-        gains.yielded |= work.simd_gt(1e-18).to_bitmask() as u32;
-    }
-    if let Some(rate) = rate {
-        *rate = flushed(load(work.simd, rate) + work * gain / (capacity + 1e-30));
-    }
-}
-
-#[inline(always)]
-fn greatest<S: Lanes>(lanes: f32x8<S>) -> f32 {
-    lanes.to_array().into_iter().fold(0.0, max)
-}
-
 impl<'e, 'm, 's> Elements<'e, 'm, 's> {
-    pub(crate) fn new(cage: &'e Cage, simd: Simd, rest: &'e mut Rest<'m>, space: &'e mut ElementSpace<'s>) -> Self {
-        Self { cage, simd, rest, space, rate_gain: 0.0, slip: 0.0, measured: false }
+    pub(crate) fn new(
+        cage: &'e Cage,
+        (simd, threads): (Simd, &Threads<'e>),
+        rest: &'e mut Rest<'m>,
+        space: &'e mut ElementSpace<'s>,
+    ) -> Self {
+        Self { cage, simd, threads: threads.clone(), rest, space, rate_gain: 0.0, slip: 0.0, measured: false }
     }
 
     fn hinges_awake<'a>(cage: &Cage, awake: &'a [u8]) -> &'a [u8] {
@@ -67,10 +58,16 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
 
     /// With `follow`, a hinge that has passed through its own wing since the last time takes the bend along.
     #[inline(never)]
-    fn measure_hinges(&mut self, x: &Field, follow: bool) {
+    pub(super) fn measure_hinges(&mut self, x: &Field, follow: bool) {
         let (cage, ElementSpace { bends, awake, sheets: steps, .. }) = (self.cage, &mut *self.space);
-        let hinges = Self::hinges_awake(cage, awake);
-        if dispatch_wide!(self.simd, s => hinge::measure(s, cage.hinges, hinges, cage.scales.edge, x, follow, bends)) {
+        let (simd, length) = (self.simd, run_length(cage.hinges.len(), cage.shares()).max(1));
+        let given = cage.hinges.chunks(length).zip(Self::hinges_awake(cage, awake).chunks(length));
+        let runs = given.zip(bends.angles.chunks_mut(length).zip(bends.moments.chunks_mut(length)));
+        let mut jumps = [false; MOST_SHARES];
+        self.threads.each(runs.zip(&mut jumps), |(((hinges, awake), (angles, moments)), jumped)| {
+            **jumped = dispatch_wide!(simd, s => hinge::measure(s, hinges, awake, cage.scales.edge, x, follow, [angles, moments]));
+        });
+        if jumps.contains(&true) {
             let s = fearless_simd::Fallback::new();
             for (_, sheet) in sheets(cage, awake, self.rest.sheets, steps) {
                 sheet.rest.bent =
@@ -89,6 +86,7 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
     pub(crate) fn anneal(&mut self, x: &Field) {
         self.space.awake.fill(1);
         self.space.active.fill(1);
+        self.space.ties_awake.fill(1);
         self.visit(&mut Pass { mode: Mode::Anneal, x, gradient: &mut [], matrix: &mut [] });
     }
 
@@ -105,7 +103,7 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
             if creased {
                 turns = most(most(gather(s, spare, a), gather(s, spare, b)), gather(s, spare, c));
             }
-                        let painted = load(s, cage.painted_strengths.get(index).unwrap_or(&[1.0; 8]));
+            let painted = load(s, cage.painted_strengths.get(index).unwrap_or(&[1.0; 8]));
             sheet.set_strength(load(s, &strength::factors(cage, index, gains, rates, solver)), painted, cage.scales.max_strain, turns);
             sheet.step.bend = sheet.bend(s, bends.angles).rows();
         });
@@ -118,7 +116,7 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
     /// may come seldom.
     #[inline(never)]
     pub(crate) fn bound(&mut self, x: &Field, fast: &mut [f32], slow: &mut [f32]) {
-        let (cage, ElementSpace { bends, awake, sheets: steps, active, .. }) = (self.cage, &mut *self.space);
+        let (cage, ElementSpace { bends, awake, sheets: steps, ties_awake, .. }) = (self.cage, &mut *self.space);
         fast.fill(0.0);
         slow.fill(0.0);
         dispatch!(self.simd, s => {
@@ -132,42 +130,19 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
             }
         });
         bends.moments.fill([0.0; 8]);
-        cage.ties.iter().filter(|tie| tie.is_awake(active)).for_each(|tie| tie.bound(slow));
+        for (ties, _) in cage.ties.chunks(TIES_AWAKE_TOGETHER).zip(ties_awake.iter()).filter(|(_, awake)| **awake != 0)
+        {
+            ties.iter().for_each(|tie| tie.bound(slow));
+        }
         cage.framework.bound(x, fast);
     }
 
-    /// An explicit step: adds the fast forces to the pass, and returns the plastic work. Those of bending and of a
-    /// filling come only when there is a `slow` gradient to take them.
-    #[inline(never)]
-    pub(crate) fn flow(&mut self, pass: &mut Pass, slow: Option<&mut Field>) -> f32 {
-        let filled = !self.cage.ties.is_empty();
-        let mut work = self.framework(pass) + if filled { 0.0 } else { self.volume(pass) };
-        let Some(gradient) = slow else {
-            return work + dispatch_wide!(self.simd, s => self.flow_sheets::<_, false>(s, pass));
-        };
-        if !core::mem::take(&mut self.measured) {
-            self.measure_hinges(pass.x, true);
-        }
-        work += dispatch_wide!(self.simd, s => self.flow_sheets::<_, true>(s, pass));
-        let mut slow = Pass { gradient, matrix: &mut [], ..*pass };
-        self.apply_hinges(&mut slow);
-        work + if filled { self.volume(&mut slow) } else { 0.0 }
-    }
-
-    #[inline(always)]
-    fn flow_sheets<S: Lanes, const BEND: bool>(&mut self, s: S, pass: &mut Pass) -> f32 {
-        let (ElementSpace { bends, awake, sheets: steps, .. }, rest) = (&mut *self.space, &mut *self.rest);
-        let (mut sum, mut slips) = (splat(s, 0.0), splat(s, 0.0));
-        for (index, mut sheet) in sheets(self.cage, awake, rest.sheets, steps) {
-            if let Some([work, slip]) = sheet.flow(s, BEND.then_some(&mut *bends), pass) {
-                let capacity =
-                    load(s, &sheet.step.limit) * load(s, &sheet.batch.modulus) * load(s, &sheet.batch.volume);
-                record(rest.gains.get_mut(index), rest.rates.get_mut(index), work, capacity, self.rate_gain);
-                (sum, slips) = (sum + work, most(slip, slips));
-            }
-        }
-        self.slip = greatest(slips);
-        total(sum)
+    /// What all shares read, the elements as one share, the hinges' moments, and the other shares' fields.
+    pub(super) fn split(&mut self) -> (Common<'_>, Share<'_>, &mut [Row], &mut Spill<'s>) {
+        let ElementSpace { sheets, strengths, bends, awake, ties_awake, spill, .. } = &mut *self.space;
+        let (cage, simd, rate_gain) = (self.cage, self.simd, self.rate_gain);
+        let common = Common { cage, simd, strengths, angles: bends.angles, awake, ties_awake, rate_gain };
+        (common, Share::whole(self.rest, sheets), bends.moments, spill)
     }
 
     /// A pass of an implicit step. Returns the potential, or when committing, the plastic work.
@@ -181,7 +156,8 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
         if pass.mode.has_forces() {
             sum += self.apply_hinges(pass);
         }
-        sum + self.volume(pass) + self.framework(pass)
+        let (common, mut whole, ..) = self.split();
+        sum + whole.volume(&common, pass) + self.framework(pass)
     }
 
     #[inline(always)]
@@ -190,7 +166,9 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
         let (mut sum, mut slips) = (splat(s, 0.0), splat(s, 0.0));
         for (index, mut sheet) in sheets(self.cage, awake, rest.sheets, steps) {
             let [part, slip] = sheet.visit(s, bends, pass);
-            record(rest.gains.get_mut(index).filter(|_| pass.mode.commits()), None, part, part, 0.0);
+            if pass.mode.commits() {
+                Log { gains: rest.gains, rates: &mut [] }.record(index, part, part, 0.0);
+            }
             (sum, slips) = (sum + part, most(slip, slips));
         }
         self.slip = greatest(slips);
@@ -201,12 +179,13 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
     fn apply_hinges(&mut self, pass: &mut Pass) -> f32 {
         let (cage, space) = (self.cage, &*self.space);
         let awake = Self::hinges_awake(cage, space.awake);
-        dispatch_wide!(self.simd, s => hinge::apply(s, cage.hinges, awake, cage.scales.edge, &space.bends, pass))
+        let bends = [&*space.bends.angles, space.bends.moments, space.bends.stiffnesses];
+        dispatch_wide!(self.simd, s => hinge::apply(s, cage.hinges, awake, cage.scales.edge, bends, pass))
     }
 
     /// Beams, hubs and welds. They are few, and never sleep.
     #[inline(never)]
-    fn framework(&mut self, pass: &mut Pass) -> f32 {
+    pub(super) fn framework(&mut self, pass: &mut Pass) -> f32 {
         let (cage, rest, s) = (self.cage, &mut *self.rest, fearless_simd::Fallback::new());
         let mut sum = cage.framework.visit_joints(&mut rest.framework, pass);
         for (batch, strengths) in self.space.strengths.iter().skip(cage.solids.len()).enumerate() {
@@ -214,50 +193,11 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
                 cage.framework.visit_beams(batch, &mut rest.framework, strengths, cage.scales.max_strain, pass);
             if pass.mode.commits() {
                 let index = cage.sheets.len() + cage.solids.len() + batch;
-                record(
-                    rest.gains.get_mut(index),
-                    rest.rates.get_mut(index),
-                    load(s, &parts),
-                    load(s, &capacities),
-                    self.rate_gain,
-                );
+                let mut log = Log { gains: rest.gains, rates: rest.rates };
+                log.record(index, load(s, &parts), load(s, &capacities), self.rate_gain);
             }
             sum += total(load(s, &parts));
         }
         sum
-    }
-
-    /// Solids and ties.
-    #[inline(never)]
-    fn volume(&mut self, pass: &mut Pass) -> f32 {
-        let (cage, space, rest) = (self.cage, &*self.space, &mut *self.rest);
-        if cage.solids.is_empty() {
-            return 0.0;
-        }
-        dispatch!(self.simd, s => {
-            let (mut sum, batches) = (splat(s, 0.0), cage.solids.iter().zip(rest.solids.iter_mut()).zip(&*space.strengths));
-            for (index, ((batch, plastic), strength)) in (cage.sheets.len()..).zip(batches) {
-                if space.awake.at(index) == 0 {
-                    continue;
-                }
-                let (points, strength) = (Points { batch, corners: cage.corners_of(batch), blocks: cage.solid_blocks }, load(s, strength));
-                let part = match cage.honeycomb.get(index - cage.sheets.len()) {
-                    Some(cells) => points.visit_honeycomb(cells, plastic, strength, cage.scales.max_strain, pass),
-                    None => points.visit(plastic, strength, cage.scales.max_strain, pass),
-                };
-                if pass.mode.commits() {
-                    let capacity = load(s, &batch.yield_stress) * strength * load(s, &batch.volume);
-                    record(rest.gains.get_mut(index), rest.rates.get_mut(index), part, capacity, self.rate_gain);
-                }
-                sum += part;
-            }
-            let mut sum = total(sum);
-            for (tie, slipped) in cage.ties.iter().zip(rest.ties.iter_mut()) {
-                if tie.is_awake(space.active) {
-                    sum += tie.visit(s, slipped, pass);
-                }
-            }
-            sum
-        })
     }
 }

@@ -36,12 +36,10 @@ pub(crate) fn measure<S: Lanes>(
     edge: f32,
     x: &Field,
     follow: bool,
-    bends: &mut Bends,
+    [angles, moments]: [&mut [Row]; 2],
 ) -> bool {
     let (unit, mut jumped) = (splat(s, 1.0 / edge), false);
-    for ((batch, awake), (turn, moment)) in
-        hinges.iter().zip(awake).zip(bends.angles.iter_mut().zip(&mut *bends.moments))
-    {
+    for ((batch, awake), (turn, moment)) in hinges.iter().zip(awake).zip(angles.iter_mut().zip(moments)) {
         *moment = [0.0; 8];
         if *awake == 0 {
             continue;
@@ -86,9 +84,16 @@ pub(crate) fn sharpest(hinges: &[Hinges], awake: &[u8], angles: &[Row], nodes: &
 /// The matrix takes only the outer product of the angle's gradient (Gauss-Newton), so it is
 /// positive semi-definite at any stiffness and any angle.
 #[inline(always)]
-pub(crate) fn apply<S: Lanes>(s: S, hinges: &[Hinges], awake: &[u8], edge: f32, bends: &Bends, pass: &mut Pass) -> f32 {
+pub(crate) fn apply<S: Lanes>(
+    s: S,
+    hinges: &[Hinges],
+    awake: &[u8],
+    edge: f32,
+    [angles, moments, stiffnesses]: [&[Row]; 3],
+    pass: &mut Pass,
+) -> f32 {
     let (unit, mut energy) = (splat(s, 1.0 / edge), splat(s, 0.0));
-    let inputs = bends.angles.iter().zip(bends.moments.iter()).enumerate();
+    let inputs = angles.iter().zip(moments).enumerate();
     for ((batch, awake), (index, (turn, moment))) in hinges.iter().zip(awake).zip(inputs) {
         if *awake == 0 {
             continue;
@@ -104,7 +109,7 @@ pub(crate) fn apply<S: Lanes>(s: S, hinges: &[Hinges], awake: &[u8], edge: f32, 
         (g2 * moment).scatter(pass.gradient, n2);
         (g3 * moment).scatter(pass.gradient, n3);
         if pass.mode == Mode::Linearise {
-            let root = (load(s, &bends.stiffnesses.at(index)) + past.simd_gt(0.0).select(stop, splat(s, 0.0))).sqrt();
+            let root = (load(s, &stiffnesses.at(index)) + past.simd_gt(0.0).select(stop, splat(s, 0.0))).sqrt();
             let vectors = [(g0 * root).lanes(), (g1 * root).lanes(), (g2 * root).lanes(), (g3 * root).lanes()];
             for (lane, blocks) in batch.blocks.iter().enumerate() {
                 for (block, (a, b)) in blocks.iter().zip(PAIRS) {

@@ -3,9 +3,11 @@
 mod all;
 mod beam;
 mod flow;
+mod forces;
 pub(super) mod framework;
 mod hinge;
 mod honeycomb;
+mod share;
 mod sheet;
 mod solid;
 mod strength;

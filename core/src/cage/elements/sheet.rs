@@ -76,13 +76,18 @@ impl Sheet<'_> {
         [positive(law.product(elastic, plastic)) * self.scale(s) * 2.0, mean.abs() + half.abs() + shear.abs()]
     }
 
-    /// An explicit step. With `bends` the hinges were just measured, and get their moments. Returns what
+    /// An explicit step. With `bends`, the hinges' angles were just measured, and they get their moments. Returns what
     /// [`Self::commit`] does, if anything has yielded.
     #[inline(always)]
-    pub(crate) fn flow<S: Lanes>(&mut self, s: S, bends: Option<&mut Bends>, pass: &mut Pass) -> Option<[f32x8<S>; 2]> {
+    pub(crate) fn flow<S: Lanes>(
+        &mut self,
+        s: S,
+        bends: Option<(&[Row], &mut [Row])>,
+        pass: &mut Pass,
+    ) -> Option<[f32x8<S>; 2]> {
         let (stretch, law) = (Stretch::of(s, self, pass.x), self.law(s));
-        if let Some(bends) = &bends {
-            self.step.bend = self.bend(s, bends.angles).rows();
+        if let Some((angles, _)) = &bends {
+            self.step.bend = self.bend(s, angles).rows();
         }
         let bend = Mohr::load(s, &self.step.bend).minus(Mohr::load(s, &self.rest.bent));
         let trial = Strains { stretch: stretch.strain, bend };
@@ -99,8 +104,8 @@ impl Sheet<'_> {
         }
         let moduli = [law.moduli[0] * self.scale(s), law.moduli[1] * self.scale(s)];
         stretch.pull(self.batch, elastic.stretch.scaled(moduli), pass);
-        if let Some(bends) = bends {
-            self.lend_moments(elastic.bend.scaled(moduli), bends.moments);
+        if let Some((_, moments)) = bends {
+            self.lend_moments(elastic.bend.scaled(moduli), moments);
         }
         yielded
     }

@@ -4,8 +4,8 @@
 
 use crate::base::index::CheckedIndex;
 use crate::base::math::{Vec3, flush, length};
-use crate::base::simd::eight::{deposit, fetch};
-use crate::base::simd::{Lanes, SimdBase, f32x4};
+use crate::base::simd::eight::{Wide, deposit, fetch, least, most, splat, total};
+use crate::base::simd::{Lanes, Select, SimdBase, SimdFloat, SimdMask, f32x4};
 use crate::cage::field::Field;
 use crate::cage::pass::{Mode, PAIRS, Pass, padded, vector};
 use crate::format::cage::Tie;
@@ -16,19 +16,63 @@ impl Tie {
     }
 
     #[inline(always)]
-    fn extension<S: Lanes>(&self, s: S, x: &Field) -> Vec3 {
+    fn extension<S: Lanes>(&self, s: S, x: &Field) -> f32x4<S> {
         // The weights sum to zero, so measuring from the shell's node keeps f32's digits.
-        let (origin, mut sum) = (fetch(s, x, self.nodes[0]), f32x4::splat(s, 0.0));
-        for (node, weight) in self.nodes.iter().zip(self.weights).skip(1) {
-            sum += (fetch(s, x, *node) - origin) * weight;
+        let ([own, a, b, c, d, _], [_, t, u, v, w]) = (self.nodes, self.weights);
+        let origin = fetch(s, x, own);
+        ((fetch(s, x, a) - origin) * t + (fetch(s, x, b) - origin) * u)
+            + ((fetch(s, x, c) - origin) * v + (fetch(s, x, d) - origin) * w)
+    }
+
+    #[inline(always)]
+    fn pull<S: Lanes>(&self, force: f32x4<S>, gradient: &mut Field) {
+        let ([own, a, b, c, d, _], [first, t, u, v, w]) = (self.nodes, self.weights);
+        deposit(force * first, gradient, own);
+        deposit(force * t, gradient, a);
+        deposit(force * u, gradient, b);
+        deposit(force * v, gradient, c);
+        deposit(force * w, gradient, d);
+    }
+
+    /// What [`Tie::visit`] does in an explicit step, for eight ties at once and with no branch on any one of them.
+    #[inline(always)]
+    pub(crate) fn flow<S: Lanes>(s: S, ties: &[Self; 8], slips: &mut [[f32; 3]; 8], pass: &mut Pass) -> f32 {
+        let [mut stretches, mut normals, mut limits] = [[f32x4::splat(s, 0.0); 8]; 3];
+        let lanes = stretches.iter_mut().zip(normals.iter_mut().zip(&mut limits));
+        for ((tie, &[x, y, z]), (stretch, (normal, limit))) in ties.iter().zip(&*slips).zip(lanes) {
+            let ([a, b, c], [pressed, slid, peeled]) = (tie.normal, tie.limits);
+            *stretch = tie.extension(s, pass.x) - f32x4::load_array(s, [x, y, z, 0.0]);
+            *normal = f32x4::load_array(s, [tie.stiffness, a, b, c]);
+            *limit = f32x4::load_array(s, [c, pressed, slid, peeled]);
         }
-        vector(sum.to_array())
+        let (Wide { x: stiffness, y: a, z: b }, c) = Wide::from_lanes(normals);
+        let (Wide { y: pressed, z: slid, .. }, peeled) = Wide::from_lanes(limits);
+        let (trial, normal) = (Wide::from_lanes(stretches).0 * stiffness, Wide { x: a, y: b, z: c });
+        let lift = trial.dot(normal);
+        let (upright, along) = (most(least(lift, peeled), -pressed), trial - normal * lift);
+        let (sideways, slips_off) = (along.dot(along), lift.simd_gt(peeled) | lift.simd_lt(-pressed));
+        let (mut force, mut work) = (trial, 0.0);
+        let slides = sideways.simd_gt(slid * slid);
+        if (slips_off | slides).any_true() {
+            let kept = slides.select(slid / (sideways + 1e-30).sqrt(), splat(s, 1.0));
+            force = normal * upright + along * kept;
+            let compliance = splat(s, 1.0) / most(stiffness, splat(s, 1e-18));
+            let slip = normal * ((lift - upright) * compliance) + along * ((-kept + 1.0) * compliance);
+            work = total(slip.dot(force));
+            for (slipped, slip) in slips.iter_mut().zip(slip.lanes()) {
+                *slipped = (Vec3::from(*slipped) + vector(slip.to_array())).map(flush).into();
+            }
+        }
+        for (tie, force) in ties.iter().zip(force.lanes()) {
+            tie.pull(force, pass.gradient);
+        }
+        work
     }
 
     /// The spring's potential, or when committing, its plastic work.
     #[inline(always)]
     pub(crate) fn visit<S: Lanes>(&self, s: S, slipped: &mut [f32; 3], pass: &mut Pass) -> f32 {
-        let extension = self.extension(s, pass.x);
+        let extension = vector(self.extension(s, pass.x).to_array());
         if pass.mode == Mode::Anneal {
             *slipped = extension.map(flush).into();
             return 0.0;
@@ -46,10 +90,7 @@ impl Tie {
         if !pass.mode.has_forces() {
             return work;
         }
-        let pull = f32x4::load_array(s, padded(held));
-        for (node, weight) in self.nodes.iter().zip(self.weights) {
-            deposit(pull * (self.stiffness * weight), pass.gradient, *node);
-        }
+        self.pull(f32x4::load_array(s, padded(held)) * self.stiffness, pass.gradient);
         if pass.mode == Mode::Linearise {
             for (block, (a, b)) in self.blocks.iter().zip(PAIRS) {
                 let stiffness = self.stiffness * self.weights.at(a) * self.weights.at(b);

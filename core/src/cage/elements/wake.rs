@@ -4,7 +4,7 @@ use crate::base::index::CheckedIndex;
 use crate::base::math::Vec3;
 use crate::cage::model::Cage;
 use crate::cage::state::SolverState;
-use crate::cage::workspace::ElementSpace;
+use crate::cage::workspace::{ElementSpace, TIES_AWAKE_TOGETHER};
 use crate::format::cage::FIXED;
 use crate::shape::Shape;
 
@@ -12,15 +12,23 @@ impl Cage<'_> {
     /// Returns how many nodes are active.
     pub(crate) fn wake(&self, solver: &SolverState, shape: &Shape, space: &mut ElementSpace) -> usize {
         let (origin, wake) = (Vec3::from(solver.origin), solver.wake);
-        for ((active, role), rest) in space.active.iter_mut().zip(self.roles).zip(shape.rest) {
-            let near = wake == 0.0 || (Vec3::from(*rest) - origin).squared() < wake * wake;
-            *active = (near && role & FIXED == 0).into();
+        self.wake_where(space, (wake > 0.0).then_some(|node| (shape.point(node) - origin).squared() < wake * wake))
+    }
+
+    /// Wakes the nodes of a region, or all. Returns how many are active.
+    pub(crate) fn wake_where(&self, space: &mut ElementSpace, region: Option<impl Fn(usize) -> bool>) -> usize {
+        for (node, (active, role)) in space.active.iter_mut().zip(self.roles).enumerate() {
+            *active = (region.as_ref().is_none_or(|holds| holds(node)) && role & FIXED == 0).into();
         }
-        space.active.put(shape.nodes(), 0);
-        if wake == 0.0 {
+        space.active.put(self.roles.len(), 0);
+        if region.is_none() {
             space.awake.fill(1);
+            space.ties_awake.fill(1);
         } else {
             self.wake_batches(space.active, space.awake);
+            for (awake, ties) in space.ties_awake.iter_mut().zip(self.ties.chunks(TIES_AWAKE_TOGETHER)) {
+                *awake = ties.iter().any(|tie| tie.is_awake(space.active)).into();
+            }
         }
         space.active.iter().filter(|active| **active != 0).count()
     }

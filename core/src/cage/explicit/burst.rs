@@ -16,7 +16,7 @@ use crate::cage::rigid_motion::Inertia;
 use crate::cage::settings::SETTINGS;
 use crate::cage::settle::BodyMut;
 use crate::cage::state::SolverState;
-use crate::cage::workspace::ExplicitSpace;
+use crate::cage::workspace::{ElementSpace, ExplicitSpace};
 use core::num::NonZeroU32;
 
 /// What a burst is for.
@@ -63,7 +63,11 @@ struct Plan {
     fastest: f32,
 }
 
-impl BodyMut<'_, '_> {
+impl<'m> BodyMut<'_, 'm> {
+    pub(crate) fn elements<'e, 's>(&'e mut self, space: &'e mut ElementSpace<'s>) -> Elements<'e, 'm, 's> {
+        Elements::new(self.cage, (self.simd, &self.threads), &mut self.memory.rest, space)
+    }
+
     fn most_burst_steps(&self) -> u32 {
         SETTINGS.burst_steps / if self.cage.step_cost()[0] > SETTINGS.large_step { 2 } else { 1 }
     }
@@ -84,8 +88,16 @@ impl BodyMut<'_, '_> {
         budget: &mut Budget,
     ) -> Option<Outcome> {
         let (cage, shape, edge) = (self.cage, self.shape, self.cage.scales.edge);
-        let awake = self.prepare_elements(space);
-        let stepping = self.scale_masses(space, task.scaling, task.most_seconds / 8.0);
+        let mut touching = Contacts::new(space.contacts);
+        for collider in scene.colliders.iter().filter(|_| self.has_region()) {
+            let (placed, margin) = (scene.placed(collider, edge), 2.0 * self.reach());
+            find_collider_contacts(cage, self.surface(), (0, &placed), margin, space.spare, &mut touching);
+        }
+        let touching = touching.len();
+        let awake = self.prepare_elements(space, touching);
+        // Slow forces that come seldom feed the fast modes a little. No hit lasts long enough to show that, but a press does.
+        let period = if self.memory.solver.phase == SolverState::CONTACT { 1 } else { SETTINGS.longest_period };
+        let stepping = self.scale_masses(space, task.scaling, task.most_seconds / 8.0, period);
         let (mut frame, fastest_node) = self.launch(space);
         let fastest = max(fastest_node, scene.enter(frame.centre, shape.size, edge));
         let plan = self.plan(stepping, fastest, task.most_seconds);
@@ -103,7 +115,7 @@ impl BodyMut<'_, '_> {
                 &mut contacts,
             );
         }
-        self.list_walls([space.fast, space.slow], margin, &mut contacts, budget);
+        self.list_walls([space.fast, space.slow], space.elements.active, margin, &mut contacts, budget);
         contacts.begin(space.x, self.push_out(travel, plan.steps));
         self.memory.solver.dropped = self.memory.solver.dropped.saturating_add(contacts.dropped);
 
@@ -111,7 +123,7 @@ impl BodyMut<'_, '_> {
         let (simd, listed, solver) = (self.simd, contacts.len(), &*self.memory.solver);
         let potential = |x: &Field| dispatch!(simd, s => dot(s, loads, x));
         let (before, run) = (potential(space.x), (solver.phase == SolverState::DAMP).then_some(solver.run));
-        let mut elements = Elements::new(cage, simd, &mut self.memory.rest, &mut space.elements);
+        let mut elements = Elements::new(cage, (simd, &self.threads), &mut self.memory.rest, &mut space.elements);
         elements.rate_gain = (1.0 - SETTINGS.rate_memory) / (plan.dt * plan.steps as f32);
         let nodes = Nodes { x: space.x, velocity: space.velocity, inverse_masses: space.inverse_masses, dt: plan.dt };
         let (fast, slow, period) = (&mut *space.fast, &mut *space.slow, plan.period);
@@ -126,7 +138,7 @@ impl BodyMut<'_, '_> {
         }
         let (seconds, from_loads) = (steps as f32 * plan.dt, flush(potential(space.x) - before));
         for contact in space.contacts.iter().take(with_colliders) {
-            let slid = contact.slide(self.surface(), space.x, &frame, scene.colliders, seconds, edge);
+            let slid = contact.slide(self.surface(), space.x, &frame, scene.colliders, seconds);
             self.scratch(contact.corners, contact.weights, slid);
         }
         let moved = self.move_to(space.x);
@@ -163,6 +175,7 @@ impl BodyMut<'_, '_> {
     pub(crate) fn list_walls(
         &mut self,
         [fast, slow]: [&mut Field; 2],
+        active: &[u8],
         margin: f32,
         contacts: &mut Contacts,
         budget: &mut Budget,
@@ -170,8 +183,8 @@ impl BodyMut<'_, '_> {
         if self.memory.solver.clearance >= margin {
             return;
         }
-        let (walls, edge) =
-            (Walls { cage: self.cage, surface: self.surface(), simd: self.simd }, self.cage.scales.edge);
+        let (region, edge) = (if self.has_region() { active } else { &[] }, self.cage.scales.edge);
+        let walls = Walls { cage: self.cage, surface: self.surface(), simd: self.simd, region };
         // While they touch there will be a search in each burst, and it need not look far.
         let near = self.memory.solver.clearance < -0.01 * edge;
         let watch = if near { margin + 0.02 * edge } else { max(margin, SETTINGS.wall_watch * edge) };
@@ -179,7 +192,8 @@ impl BodyMut<'_, '_> {
         let least = walls.search(watch, slow, neighbours);
         walls.list(neighbours, margin, contacts);
         budget.spend(walls.cost());
-        self.memory.solver.clearance = least;
+        // A region may grow to where nothing is known.
+        self.memory.solver.clearance = if region.is_empty() { least } else { -edge };
     }
 
     /// The metres of overlap that so many `steps` may undo. Pushing out does work, much of it where a repair has left
@@ -189,18 +203,37 @@ impl BodyMut<'_, '_> {
         if self.memory.solver.work < self.memory.solver.energy { undone } else { 0.0 }
     }
 
-    /// Returns how many nodes are awake.
-    pub(crate) fn prepare_elements(&mut self, space: &mut ExplicitSpace) -> usize {
+    /// Metres that anything may travel in a burst.
+    pub(crate) fn reach(&self) -> f32 {
+        self.cage.scales.edge * if self.cage.is_vehicle() { SETTINGS.vehicle_travel } else { SETTINGS.burst_travel }
+    }
+
+    /// Returns how many nodes are awake. The space's first so many contacts are `touching` it.
+    pub(crate) fn prepare_elements(&mut self, space: &mut ExplicitSpace, touching: usize) -> usize {
         spread(space.x, self.displacement);
-        let mut elements = Elements::new(self.cage, self.simd, &mut self.memory.rest, &mut space.elements);
         if self.memory.solver.has(SolverState::ANNEAL) {
-            elements.anneal(space.x);
+            self.elements(&mut space.elements).anneal(space.x);
             self.memory.solver.set(SolverState::ANNEAL, false);
         }
-        let awake = self.cage.wake(self.memory.solver, self.shape, elements.space);
-        elements.prepare(self.memory.solver, space.x, space.spare);
-        elements.bound(space.x, space.masses, space.spare);
+        if self.has_region() && self.memory.solver.natural_step <= 0.0 {
+            // The step must suit wherever the region may grow to.
+            self.cage.wake_where(&mut space.elements, None::<fn(usize) -> bool>);
+            self.measure_elements(space);
+            self.scale_masses(space, Scaling::Free, 0.0, 1);
+        }
+        let awake = match self.has_region() {
+            true => self.wake_region(&mut space.elements, space.contacts.span(0..touching)),
+            false => self.cage.wake(self.memory.solver, self.shape, &mut space.elements),
+        };
+        self.measure_elements(space);
         awake
+    }
+
+    fn measure_elements(&mut self, space: &mut ExplicitSpace) {
+        let solver = *self.memory.solver;
+        let mut elements = self.elements(&mut space.elements);
+        elements.prepare(&solver, space.x, space.spare);
+        elements.bound(space.x, space.masses, space.spare);
     }
 
     /// Gives the scaled masses their velocities, with no rigid motion. Returns the frame, and the fastest node's speed.
@@ -240,12 +273,13 @@ impl BodyMut<'_, '_> {
     }
 
     fn plan(&self, Stepping { dt, mut period }: Stepping, fastest: f32, most_seconds: f32) -> Plan {
-        let seconds = SETTINGS.burst_travel * self.cage.scales.edge / max(fastest, 1e-12);
+        let seconds = self.reach() / max(fastest, 1e-12);
         let dt = min(dt, 0.5 * seconds);
         let mut steps = clamp(seconds / dt, 1.0, self.most_burst_steps() as f32) as u32;
         if self.memory.solver.phase == SolverState::DAMP {
             // From rest, it is the loads that will set the speed.
-            steps = steps.min(self.memory.solver.run.max(if self.memory.solver.steps == 0 { 4 } else { 32 }));
+            let first = if self.cage.is_vehicle() && !self.loaded { 32 } else { 4 };
+            steps = steps.min(self.memory.solver.run.max(if self.memory.solver.steps == 0 { first } else { 32 }));
         }
         while period > 1 && 2 * period > steps {
             period /= 2;

@@ -3,7 +3,7 @@
 use crate::base::math::{clamp, max, min, sqrt};
 use crate::cage::settings::SETTINGS;
 use crate::cage::settle::BodyMut;
-use crate::cage::state::SolverState;
+
 use crate::cage::workspace::ExplicitSpace;
 
 /// How much mass a burst may add.
@@ -24,14 +24,20 @@ pub(crate) struct Stepping {
 
 impl BodyMut<'_, '_> {
     /// On entry the space's masses hold the bounds on the fast stiffness, and its spare numbers those on the slow one.
-    pub(crate) fn scale_masses(&mut self, space: &mut ExplicitSpace, scaling: Scaling, longest: f32) -> Stepping {
+    pub(crate) fn scale_masses(
+        &mut self,
+        space: &mut ExplicitSpace,
+        scaling: Scaling,
+        longest: f32,
+        longest_period: u32,
+    ) -> Stepping {
         let (own, active) = (self.shape.masses, &*space.elements.active);
         let (fast, slow) = space.masses.iter().zip(&*space.spare).fold((0.0, 0.0), |(a, b), (fast, slow)| {
             // A crushed spot gets more mass, and does not set the period for all.
             (a + fast, b + if *fast > 0.0 { min(*slow, 0.1 * fast) } else { 0.0 })
         });
-        // Slow forces that come seldom feed the fast modes a little. No hit lasts long enough to show that, but a press does.
-        let mut period = if self.memory.solver.phase == SolverState::CONTACT { 1 } else { SETTINGS.longest_period };
+
+        let mut period = longest_period;
         while period > 1 && (period * period) as f32 * slow > SETTINGS.slow_share * fast {
             period /= 2;
         }
@@ -65,6 +71,7 @@ impl BodyMut<'_, '_> {
         let (totals, mass) = (&self.cage.totals, self.shape.mass);
         let unfelt = SETTINGS.damage_number * totals.capacity / max(speed * speed, 1e-12);
         let ratio = clamp(min(unfelt, mass + added) / mass, totals.carried_share, 1e8);
+        let ratio = ratio * if self.cage.is_vehicle() { SETTINGS.vehicle_skin_mass } else { 1.0 };
         let late = max(self.memory.solver.steps as f32 / SETTINGS.long_impact as f32, 1.0);
         ratio * min(late * late * late, 30.0) * min(late * late * late, 30.0)
     }

@@ -8,8 +8,9 @@ mod burst;
 mod colliders;
 mod masses;
 mod phases;
+mod region;
 mod steps;
 
 pub(crate) use colliders::Scene;
-pub(crate) use masses::Scaling;
+pub(crate) use masses::{Scaling, Stepping};
 pub(crate) use steps::Steps;

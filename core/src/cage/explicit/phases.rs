@@ -120,7 +120,7 @@ impl BodyMut<'_, '_> {
         let gone = spent || solver.missed > max(SETTINGS.most_missed.at(usize::from(flat)) * edge, sprung);
         if self.is_exhausted(&outcome)
             || (outcome.pierced && !self.cage.is_vehicle())
-            || (gone && !self.is_yielding(&outcome) && outcome.kinetic < 0.1 * before.energy)
+            || (gone && !self.is_yielding(outcome.work) && self.only_rings())
         {
             self.spring_back();
         } else if gone {
@@ -129,8 +129,14 @@ impl BodyMut<'_, '_> {
         Some(seconds)
     }
 
-    fn is_yielding(&self, outcome: &Outcome) -> bool {
-        10.0 * outcome.work > SETTINGS.spent_energy * self.memory.solver.energy
+    /// Whether a burst's plastic `work` matters.
+    pub(crate) fn is_yielding(&self, work: f32) -> bool {
+        10.0 * work > SETTINGS.spent_energy * self.memory.solver.energy
+    }
+
+    /// Whether its own motion is no more than what an impact leaves as sound.
+    pub(crate) fn only_rings(&self) -> bool {
+        self.memory.solver.kinetic < SETTINGS.ringing_energy * self.memory.solver.energy
     }
 
     /// Whether this impact has thrown a node by half of the body's size, and drawn an edge out to twice `max_strain`.
@@ -150,7 +156,7 @@ impl BodyMut<'_, '_> {
         let (before, energy) =
             (core::mem::replace(&mut self.memory.solver.kinetic, outcome.kinetic), self.memory.solver.energy);
         // Once the kinetic energy rises again, the deformation is past its greatest.
-        let turned = outcome.kinetic >= before && !self.is_yielding(&outcome);
+        let turned = outcome.kinetic >= before && !self.is_yielding(outcome.work);
         if self.is_exhausted(&outcome)
             || turned
             || self.would_tear()

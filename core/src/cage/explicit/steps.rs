@@ -6,7 +6,7 @@ use crate::base::simd::{Lanes, Select, SimdBase, dispatch, f32x4};
 use crate::cage::contact::{Contacts, Frame, Nodes};
 use crate::cage::elements::Elements;
 use crate::cage::field::{Field, blend};
-use crate::cage::pass::{Mode, Pass};
+
 use crate::cage::settings::SETTINGS;
 use crate::pulse::Pulse;
 use crate::shape::Shape;
@@ -49,12 +49,14 @@ pub(crate) struct Steps<'a, 'm, 's> {
 impl Steps<'_, '_, '_> {
     pub(crate) fn begin(&mut self) {
         self.fast.fill([0.0; 4]);
+        self.elements.space.spill.fields.fill([0.0; 4]);
+        self.elements.space.spill.moments.fill([0.0; 8]);
         self.elements.measured = true;
     }
 
-    /// One step with all of the forces and no contact. Returns its plastic work.
-    pub(crate) fn step_freely(&mut self) -> f32 {
-        let work = self.all_forces(false);
+    /// The step that follows so many `taken`, with no contact. Returns its plastic work.
+    pub(crate) fn step_freely(&mut self, taken: u32) -> f32 {
+        let work = if taken % self.period == 0 { self.all_forces(taken > 0) } else { self.forces(false) };
         dispatch!(self.elements.simd, s => self.kick_and_drift(s, 1.0));
         work
     }
@@ -94,17 +96,20 @@ impl Steps<'_, '_, '_> {
                 gauge.record(frame, scene, pushed, dt);
             }
         }
+        (steps, [work + self.end(), next])
+    }
+
+    /// Ends the last period. Returns its plastic work.
+    pub(crate) fn end(&mut self) -> f32 {
         if self.period.get() > 1 {
-            work += self.all_forces(true);
-        } else {
-            self.elements.follow_hinges(self.nodes.x);
+            return self.all_forces(true);
         }
-        (steps, [work, next])
+        self.elements.follow_hinges(self.nodes.x);
+        0.0
     }
 
     fn forces(&mut self, slow: bool) -> f32 {
-        let mut pass = Pass { mode: Mode::Flow, x: self.nodes.x, gradient: self.fast, matrix: &mut [] };
-        self.elements.flow(&mut pass, slow.then_some(&mut *self.slow))
+        self.elements.flow(self.nodes.x, self.fast, slow.then_some(&mut *self.slow))
     }
 
     /// The slow forces are held between their evaluations, and then made up to the mean of the old and the new: that

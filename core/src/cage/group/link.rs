@@ -65,6 +65,8 @@ pub(crate) struct Link {
     /// What it has pushed the member by in this burst, and the joules that this took from the rigid motion.
     pub(super) push: Vec3,
     pub(super) work: f32,
+    /// The last step of this burst in which it pushed, counted from one.
+    pub(super) pushed_at: u32,
     /// Its contacts in the member's buffer.
     pub(super) contacts: Range<usize>,
     /// The member's axes, at `pivot` of the solver's frame.
@@ -168,6 +170,7 @@ impl Link {
             pressure: Pressure::default(),
             push: Vec3::ZERO,
             work: 0.0,
+            pushed_at: 0,
             contacts: 0..0,
             frame: Isometry::IDENTITY,
             pivot: Vec3::ZERO,
@@ -179,6 +182,7 @@ impl Link {
     /// Sets the frames of a burst: the member's `pose`, a `pivot` near its contacts, and the partner's rotation.
     pub(super) fn place(&mut self, pose: &Isometry, pivot: Vec3, partner: Rotation) {
         (self.frame, self.pivot) = (Isometry { position: pose.of(pivot), ..*pose }, pivot);
+        self.pushed_at = 0;
         (self.turn, self.push, self.work) = (pose.rotation.inverse().after(partner), Vec3::ZERO, 0.0);
     }
 
@@ -200,18 +204,20 @@ impl Link {
         }
     }
 
-    /// One sweep, a `share` of the way into the burst.
-    pub(super) fn sweep(&mut self, sides: &mut Sides, share: f32) {
+    /// One sweep after a `step`, which is a `share` of the way into the burst.
+    pub(super) fn sweep(&mut self, sides: &mut Sides, step: u32, share: f32) {
         let shift = self.frame.local_motion(&sides.relative(self, |it| it.shift));
         let velocity = self.frame.local_motion(&sides.relative(self, |it| it.velocity));
         let mut rigid = Relative { shift, velocity, impulse: Twist::default() };
         for index in self.contacts.clone() {
-            let contact = sides.own.linked.at(index);
+            let mut contact = sides.own.linked.at(index);
             let point = sides.point(&contact) - self.pivot;
             let apart = sides.apart(self, &contact, false) + rigid.shift.at(point);
-            let depth = contact.overlap * share - (contact.gap + apart.dot(&contact.normal.into()));
+            let depth = contact.overlap.abs() * share - (contact.gap + apart.dot(&contact.normal.into()));
             if depth > 0.0 {
                 self.press(sides, &mut rigid, (&contact, point), depth);
+                contact.mark_pushed();
+                sides.own.linked.put(index, contact);
             }
         }
         if rigid.impulse != Twist::default() {
@@ -223,21 +229,20 @@ impl Link {
             };
             let (impulse, before) = (self.frame.outer_impulse(&rigid.impulse), carried(sides));
             sides.take(self, impulse);
+            self.pushed_at = step;
             self.work -= 0.5 * impulse.dot(&(before + carried(sides)));
         }
     }
 
-    /// Ends a burst of so many `seconds`. Each contact's `overlap` becomes the metres that it has slid, if it is within
-    /// `closed` metres of touching.
-    pub(super) fn end(&self, sides: &mut Sides, seconds: f32, closed: f32) {
-        let shift = self.frame.local_motion(&sides.relative(self, |it| it.shift));
+    /// Ends a burst of so many `seconds`. Each contact's `overlap` becomes the metres that it has slid, if it has pushed.
+    pub(super) fn end(&self, sides: &mut Sides, seconds: f32) {
         let velocity = self.frame.local_motion(&sides.relative(self, |it| it.velocity));
         for index in self.contacts.clone() {
             let contact = sides.own.linked.at(index);
             let (point, normal) = (sides.point(&contact) - self.pivot, Vec3::from(contact.normal));
-            let gap = contact.gap + (sides.apart(self, &contact, false) + shift.at(point)).dot(&normal);
+
             let slide = sides.apart(self, &contact, true) + velocity.at(point);
-            let slid = if gap < closed && self.friction > 0.0 {
+            let slid = if contact.has_pushed() && self.friction > 0.0 {
                 length(slide - normal * slide.dot(&normal)) * seconds
             } else {
                 0.0

@@ -25,6 +25,8 @@ pub(crate) struct Group<'g, 'a> {
 #[derive(Clone, Copy)]
 struct Plan {
     steps: u32,
+    /// The longest of the members' periods, which are powers of two.
+    period: u32,
     dt: f32,
     /// Metres that anything may move against a member.
     travel: f32,
@@ -67,18 +69,50 @@ impl<'a> Group<'_, 'a> {
 
     /// Returns its seconds, which are at most `left` of a `frame`.
     fn burst(&mut self, left: f32, frame: f32, budget: &mut Budget) -> f32 {
-        let reach = SETTINGS.burst_travel * self.members.iter().map(Member::edge).fold(f32::MAX, min);
+        let reach = self.members.iter().map(|member| member.body.reach()).fold(f32::MAX, min);
         let speeds = self.links.iter().filter_map(|link| self.speeds(link, frame));
         let [closing, spin] = speeds.fold([1e-6; 2], |[a, b], [speed, spin]| [max(a, speed), max(b, spin)]);
         // Cayley's formula turns true for a tenth of a radian.
-        let most_seconds = min(left, 0.1 / spin);
+        let mut most_seconds = min(left, 0.1 / spin);
         self.list(2.16 * reach, budget);
+        if let Some(flight) = self.flight(min(reach / closing, most_seconds), closing) {
+            self.members.iter_mut().for_each(Member::halt);
+            most_seconds = flight;
+        }
         let [dt, fastest] = self.launch(frame).map_or([f32::MAX, closing], |[dt, node]| [dt, max(node, closing)]);
         let seconds = min(reach / fastest, most_seconds);
         let dt = min(dt, if self.rows.is_empty() && dt == f32::MAX { seconds } else { 0.5 * seconds });
         let steps = clamp(seconds / dt + 0.999, 1.0, SETTINGS.burst_steps as f32) as u32;
+        let mut period = 1;
+        for member in self.members.iter_mut().filter(|member| member.is_stepped) {
+            member.period = member.period.min(1 << (steps / 2).max(1).ilog2());
+            period = period.max(member.period);
+        }
+        let steps = (steps + period - 1) & !(period - 1);
         let dt = max(min(dt, seconds / steps as f32), 1e-15);
-        self.step(Plan { steps, dt, travel: fastest * dt * steps as f32 }, budget)
+        self.step(Plan { steps, period, dt, travel: fastest * dt * steps as f32 }, budget)
+    }
+
+    /// The seconds, up to a `horizon`, for which nothing touches and no node need move. `None` if that is next to none.
+    fn flight(&self, horizon: f32, closing: f32) -> Option<f32> {
+        self.members.iter().all(Member::is_calm).then_some(())?;
+        self.links.iter().try_fold(horizon, |soonest, link| {
+            let member = self.members.get(link.member)?;
+            let (own, other) = (self.carriers.get(member.carrier)?, self.carriers.get(link.carrier)?);
+            let (clear, falling) = (
+                SETTINGS.flying_gap * member.edge(),
+                (length(own.acceleration) + length(other.acceleration)) * horizon,
+            );
+            member.space.contacts.get(link.contacts.clone())?.iter().try_fold(soonest, |soonest, contact| {
+                let point = member.pose.of(member.point(contact.corners[0]));
+                let at = |carrier: &Carrier| carrier.velocity.at(point - carrier.mobility.centre);
+                let speed = (at(other) - at(own)).dot(&member.pose.rotation.of(contact.normal.into())) + falling;
+                if speed < 0.0 && member.is_untouched() {
+                    return Some(soonest);
+                }
+                (contact.gap > clear).then(|| min(soonest, (contact.gap - 0.5 * clear) / clamp(speed, 1e-12, closing)))
+            })
+        })
     }
 
     fn list(&mut self, margin: f32, budget: &mut Budget) {
@@ -117,12 +151,14 @@ impl<'a> Group<'_, 'a> {
     }
 
     /// Takes the steps, or fewer once a triangle may have got too stiff for them, and returns their seconds.
-    fn step(&mut self, Plan { steps, dt, travel }: Plan, budget: &mut Budget) -> f32 {
-        let threads = self
+    fn step(&mut self, Plan { steps, period, dt, travel }: Plan, budget: &mut Budget) -> f32 {
+        let nodes = self
             .members
-            .first()
-            .map(|it| it.body.threads.only_if(it.body.cage.step_cost()[0] > SETTINGS.large_step * 4));
-        let threads = threads.unwrap_or_default();
+            .iter()
+            .filter(|it| it.is_stepped)
+            .fold(0.0, |sum, it| sum + it.awake * it.body.shape.nodes() as f32);
+        let is_large = nodes >= SETTINGS.shared_nodes[0] as f32;
+        let threads = self.members.first().map(|it| it.body.threads.only_if(is_large)).unwrap_or_default();
         let undone = self.members.iter().filter(|member| member.is_stepped);
         // A body that is squeezed has nowhere to go, and pushing it out would knead it for ever.
         let undone =
@@ -130,7 +166,9 @@ impl<'a> Group<'_, 'a> {
         let (mut steppers, mut each) = (Vec::<Option<Stepper>, MOST_MEMBERS>::new(), 40 * self.rows.len());
         for member in self.members.iter_mut() {
             if member.is_stepped {
-                each += member.body.cage.step_cost().iter().sum::<usize>() + 12 * member.listed;
+                let [fast, slow] = member.body.cage.step_cost();
+                each += ((fast + (slow >> member.period.trailing_zeros())) as f32 * member.awake) as usize
+                    + 12 * member.listed;
                 budget.spend(60 * member.body.shape.nodes());
             }
             _ = steppers.push(member.is_stepped.then(|| member.stepper((steps, dt), travel, budget)));
@@ -139,11 +177,13 @@ impl<'a> Group<'_, 'a> {
             link.sides(&mut steppers, self.carriers).into_iter().for_each(|mut sides| link.begin(&mut sides, undone));
         }
         let mut taken = 0;
-        while taken < steps && steppers.iter().flatten().all(|it| it.squeeze < SETTINGS.most_squeeze) {
+        while taken < steps
+            && (taken & (period - 1) != 0 || steppers.iter().flatten().all(|it| it.squeeze < SETTINGS.most_squeeze))
+        {
             taken += 1;
             let share = taken as f32 / steps as f32;
             threads.each(steppers.iter_mut().flatten(), |stepper| {
-                stepper.work += stepper.steps.step_freely();
+                stepper.work += stepper.steps.step_freely(taken - 1);
                 stepper.squeeze += stepper.steps.elements.slip;
                 stepper.ghost.drift(dt);
             });
@@ -152,7 +192,7 @@ impl<'a> Group<'_, 'a> {
             for link in self.links.iter_mut() {
                 link.sides(&mut steppers, self.carriers)
                     .into_iter()
-                    .for_each(|mut sides| link.sweep(&mut sides, share));
+                    .for_each(|mut sides| link.sweep(&mut sides, taken, share));
             }
             // Walls come last, so that nothing can press one through another.
             steppers.iter_mut().flatten().for_each(|it| it.steps.contacts.part_walls(&mut it.steps.nodes, share));
@@ -160,22 +200,20 @@ impl<'a> Group<'_, 'a> {
         budget.spend(taken as usize * each);
         for link in self.links.iter() {
             let Some(mut sides) = link.sides(&mut steppers, self.carriers) else { continue };
-            let closed = SETTINGS.scratching_gap * sides.own.steps.elements.cage.scales.edge;
-            link.end(&mut sides, taken as f32 * dt, closed);
+            link.end(&mut sides, taken as f32 * dt);
         }
         let mut works = [0.0; MOST_MEMBERS];
         for (stepper, work) in steppers.iter_mut().zip(&mut works) {
             if let Some(stepper) = stepper {
-                stepper.steps.elements.follow_hinges(stepper.steps.nodes.x);
-                *work = stepper.work;
+                *work = stepper.work + stepper.steps.end();
             }
         }
         drop(steppers);
-        self.land(works);
+        self.land(works, taken);
         taken as f32 * dt
     }
 
-    fn land(&mut self, works: [f32; MOST_MEMBERS]) {
+    fn land(&mut self, works: [f32; MOST_MEMBERS], steps: u32) {
         for (index, work) in works.into_iter().enumerate() {
             let pushes = || self.links.iter().filter_map(|link| link.push_on(index, self.members));
             let opposed = |a: Vec3| pushes().any(|b| -a.dot(&b) > 0.5 * length(a) * length(b));
@@ -183,11 +221,12 @@ impl<'a> Group<'_, 'a> {
             // Which of two cages has taken how much is not known, so each may use it all.
             let given = links.filter(|link| link.members().any(|it| it == index)).fold(0.0, |sum, it| sum + it.work);
             let own = self.links.iter().filter(|link| link.members().any(|it| it == index));
-            let impulse = own.fold(0.0, |sum, link| sum + length(link.pressure.push));
+            let (impulse, pushed_at) =
+                own.fold((0.0, 0), |(sum, last), link| (sum + length(link.pressure.push), link.pushed_at.max(last)));
             let Some(member) = self.members.get_mut(index).filter(|member| member.is_stepped) else { continue };
             member.squeezed = if squeezed { SETTINGS.squeezed_bursts } else { member.squeezed.saturating_sub(1) };
             let Some(carrier) = self.carriers.get_mut(member.carrier) else { continue };
-            member.land(carrier, work, given);
+            member.land(carrier, [work, given], steps.saturating_sub(pushed_at));
             if let Some((_, mobility)) = member.comes_loose.take_if(|(limit, _)| impulse > *limit) {
                 carrier.mobility = mobility;
             }

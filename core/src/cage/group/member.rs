@@ -5,12 +5,12 @@ use crate::base::arena::Arena;
 use crate::base::budget::Budget;
 use crate::base::index::CheckedIndex;
 use crate::base::jobs::Threads;
-use crate::base::math::{Vec3, flush, max, min, sqrt};
+use crate::base::math::{Vec3, clamp, flush, max, min, sqrt};
 use crate::base::rigid::{Isometry, Mobility, Twist};
 use crate::base::simd::Simd;
 use crate::cage::contact::{Bounds, Contacts, Nodes, is_spent};
 use crate::cage::elements::Elements;
-use crate::cage::explicit::{Scaling, Steps};
+use crate::cage::explicit::{Scaling, Stepping, Steps};
 use crate::cage::model::Cage;
 use crate::cage::settings::SETTINGS;
 use crate::cage::settle::BodyMut;
@@ -38,6 +38,11 @@ pub(crate) struct Member<'a> {
     pub(super) listed: usize,
     /// Whether it takes the steps of this burst. One that sleeps, with nothing near it, does not.
     pub(super) is_stepped: bool,
+    /// Steps between two evaluations of its slow forces, in this burst.
+    pub(super) period: u32,
+    /// The share of its nodes that this burst moves.
+    pub(super) awake: f32,
+
     /// Bursts for which it still counts as squeezed.
     pub(crate) squeezed: u32,
     /// The impulse that would tear it loose in this frame, and how its carrier would then move.
@@ -75,9 +80,14 @@ impl Cage<'_> {
     }
 
     /// About the units of work for a second of a crash, in which little mass can be added. Steps are taken to be as
-    /// long as sound in steel needs for an edge.
+    /// long as sound needs for an edge.
     pub(crate) fn crash_cost(&self) -> f32 {
-        self.step_cost().iter().sum::<usize>() as f32 * SETTINGS.sound_speed / self.scales.edge
+        let [fast, slow] = self.step_cost();
+        let (step, sound) = match self.is_vehicle() {
+            true => (fast + slow, SETTINGS.vehicle_sound_speed),
+            false => (fast + slow / SETTINGS.group_period as usize, SETTINGS.sound_speed),
+        };
+        step as f32 * sound / self.scales.edge
     }
 }
 
@@ -91,6 +101,9 @@ impl<'a> Member<'a> {
         let (body, head) = cage.body(shape, (simd, threads), state)?;
         Some(Self {
             first_excursion: body.memory.solver.excursion,
+
+            period: 1,
+            awake: 1.0,
             body,
             space: cage.explicit_space(scratch),
             head,
@@ -122,6 +135,27 @@ impl<'a> Member<'a> {
         self.body.memory.solver.phase == SolverState::CONTACT
     }
 
+    /// Whether it would do no more than ring if nothing touched it.
+    pub(super) fn is_calm(&self) -> bool {
+        let solver = &*self.body.memory.solver;
+        !self.is_in_contact()
+            || solver.kinetic < SETTINGS.spent_energy * solver.energy
+            || (!solver.has(SolverState::YIELDING) && self.body.only_rings())
+    }
+
+    /// Whether nothing has pushed it of late.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.is_in_contact() && self.body.memory.solver.missed >= SETTINGS.untouched_steps
+    }
+
+    /// Leaves its nodes standing through a burst.
+    pub(super) fn halt(&mut self) {
+        if self.is_in_contact() && core::mem::take(&mut self.body.memory.solver.kinetic) > 0.0 {
+            self.body.memory.velocity.fill([0.0; 3]);
+        }
+        self.is_stepped = false;
+    }
+
     /// The mean speed of its own motion.
     pub(super) fn own_speed(&self) -> f32 {
         if self.is_in_contact() && self.listed == 0 {
@@ -141,8 +175,11 @@ impl<'a> Member<'a> {
     /// bears on it. Only a body that is `held`, by something immovable in its group, may be made heavier as a whole.
     pub(super) fn launch(&mut self, carrier: &mut Carrier, [speed, pressing, longest]: [f32; 3], held: bool) -> Launch {
         let (body, space) = (&mut self.body, &mut self.space);
+        let reduced = body.shape.mass * pressing / (body.shape.mass + pressing);
         if body.memory.solver.phase != SolverState::CONTACT {
+            let wake = body.vehicle_wake(0.5 * speed * speed * if held { body.shape.mass } else { reduced });
             body.begin_contact();
+            body.memory.solver.wake = wake;
         }
         body.memory.solver.run = 0;
         let (mass, squeezed) = (body.shape.mass, self.squeezed > 0);
@@ -151,8 +188,25 @@ impl<'a> Member<'a> {
         // As in a hit, it may take its own mass again unless what strikes it is far lighter.
         let added = max(added, min(mass, SETTINGS.added_for_hit[1] * pressing) * (1.0 - body.cage.totals.beam_share));
         let added = if squeezed && !held { min(added, (SETTINGS.rattling_mass - 1.0) * mass) } else { added };
-        body.prepare_elements(space);
-        let dt = body.scale_masses(space, Scaling::Within { added, speed }, longest).dt;
+        self.awake = body.prepare_elements(space, self.listed) as f32 / body.shape.nodes() as f32;
+        if speed > SETTINGS.impact_speed {
+            body.memory.solver.set(SolverState::IMPACT, true);
+        }
+        let is_brief = !squeezed
+            && body.memory.solver.has(SolverState::IMPACT)
+            && body.memory.solver.steps < SETTINGS.brief_contact;
+
+        // As in a hit, the steps grow as what strikes it slows.
+        let (now, spent) = (reduced * speed * speed, 2.0 * body.memory.solver.energy);
+        let slowed = if is_brief && !held && !body.cage.is_vehicle() {
+            clamp(2.0 * sqrt(now / (now + spent)), SETTINGS.least_slowing, 1.0)
+        } else {
+            1.0
+        };
+        let scaling = Scaling::Within { added: (mass + added) / (slowed * slowed) - mass, speed };
+        let Stepping { dt, period } =
+            body.scale_masses(space, scaling, longest, if is_brief { SETTINGS.group_period } else { 1 });
+        self.period = period;
         let (frame, fastest_node) = body.launch(space);
         let Mobility { centre, inverse_mass, inverse_inertia } = frame.scaled;
         let inverse_inertia = self.pose.rotation.of_tensor(inverse_inertia).map(|row| -row);
@@ -175,21 +229,29 @@ impl<'a> Member<'a> {
         let (cage, shape, edge) = (body.cage, body.shape, body.cage.scales.edge);
         let (linked, rest) = space.contacts.split_at_mut_checked(self.listed).unwrap_or_default();
         let mut contacts = Contacts::new(rest);
-        body.list_walls([space.fast, space.slow], 2.0 * travel + 0.02 * edge, &mut contacts, budget);
+        body.list_walls(
+            [space.fast, space.slow],
+            space.elements.active,
+            2.0 * travel + 0.02 * edge,
+            &mut contacts,
+            budget,
+        );
         contacts.begin(space.x, body.push_out(travel, steps));
         body.memory.solver.dropped = body.memory.solver.dropped.saturating_add(contacts.dropped);
+        body.memory.solver.steps = body.memory.solver.steps.saturating_add(steps).min(SETTINGS.brief_contact);
         let loads = if body.bears_loads() { body.limited_loads(space.loads) } else { &[] };
-        let mut elements = Elements::new(cage, body.simd, &mut body.memory.rest, &mut space.elements);
+        let mut elements = Elements::new(cage, (body.simd, &body.threads), &mut body.memory.rest, &mut space.elements);
         elements.rate_gain = (1.0 - SETTINGS.rate_memory) / (dt * steps as f32);
         let nodes = Nodes { x: space.x, velocity: space.velocity, inverse_masses: space.inverse_masses, dt };
-        let (fast, slow, period) = (&mut *space.fast, &mut *space.slow, NonZeroU32::MIN);
+        let (fast, slow, period) =
+            (&mut *space.fast, &mut *space.slow, NonZeroU32::new(self.period).unwrap_or(NonZeroU32::MIN));
         let mut steps = Steps { shape, elements, contacts, nodes, fast, slow, loads, period, run: None };
         steps.begin();
         Stepper { steps, linked, ghost: &mut self.ghost, carrier: self.carrier, work: 0.0, squeeze: 0.0 }
     }
 
-    /// Ends a burst in which it did so much plastic `work`, and was `given` so many joules.
-    pub(super) fn land(&mut self, carrier: &mut Carrier, work: f32, given: f32) {
+    /// Ends a burst in which it did so much plastic `work`, and was `given` so many joules. Its last steps were `untouched`.
+    pub(super) fn land(&mut self, carrier: &mut Carrier, [work, given]: [f32; 2], untouched: u32) {
         let (body, space) = (&mut self.body, &mut self.space);
         self.moved = true;
         // Only a damaged blob or state gives this.
@@ -207,6 +269,8 @@ impl<'a> Member<'a> {
         let kinetic = flush(max(body.land(space) - rigid, 0.0));
         body.absorb(work);
         self.work += work;
+        body.memory.solver.set(SolverState::YIELDING, body.is_yielding(work));
+        body.memory.solver.missed = untouched as f32;
         let solver = &mut *body.memory.solver;
         (solver.clearance, solver.kinetic) = (flush(solver.clearance - 2.0 * moved), kinetic);
         solver.energy = max(flush(solver.energy + given), body.cage.least_contact_energy());

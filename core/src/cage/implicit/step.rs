@@ -39,7 +39,12 @@ pub(crate) struct Step<'b, 'a, 'm, 's> {
 /// Builds the elements from a step's disjoint fields.
 macro_rules! elements {
     ($step:ident) => {
-        Elements::new($step.body.cage, $step.body.simd, &mut $step.body.memory.rest, &mut $step.space.elements)
+        Elements::new(
+            $step.body.cage,
+            ($step.body.simd, &$step.body.threads),
+            &mut $step.body.memory.rest,
+            &mut $step.space.elements,
+        )
     };
 }
 
@@ -164,7 +169,8 @@ impl Step<'_, '_, '_, '_> {
             for ((u, x), start) in between.iter_mut().zip(&*at.x).zip(&*self.space.problem.start) {
                 *u = (vector(*start) + (vector(*x) - vector(*start)) * share).into();
             }
-            let walls = Walls { cage, surface: Surface { shape, displacement: between }, simd: self.body.simd };
+            let walls =
+                Walls { cage, surface: Surface { shape, displacement: between }, simd: self.body.simd, region: &[] };
             let neighbours = bytemuck::try_cast_slice_mut(at.gradient).unwrap_or_default();
             room = walls.search(max(SETTINGS.wall_watch * edge, min(0.5 * closing, edge)), at.moves, neighbours);
             budget.spend(walls.cost());
