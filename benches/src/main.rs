@@ -16,6 +16,7 @@ mod rig;
 mod skin;
 mod soft;
 mod table;
+mod threads;
 mod timing;
 mod world;
 
@@ -46,6 +47,7 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("baked_vs_cage", 1000.0, dents::baked_vs_cage),
     Benchmark::new("dent_vs_dense", 5.0, dents::dent_vs_dense),
     Benchmark::new("idle_vs_rapier", 0.95, world::idle_vs_rapier),
+    Benchmark::new("two_threads_vs_one", 1.6, threads::two_threads_vs_one),
 ];
 
 /// These run only by name.

@@ -8,6 +8,7 @@ mod energy;
 mod manners;
 mod metal;
 mod snapshots;
+mod threads;
 
 use crumple::internal::{bake_source, plain_drum};
 use crumple::{Blob, Quiet, Settings};
