@@ -28,19 +28,24 @@ pub(crate) struct Walls<'w> {
     pub cage: &'w Cage<'w>,
     pub surface: Surface<'w>,
     pub simd: Simd,
-    /// Non-zero for each node whose triangles are searched. Empty if all are.
-    pub region: &'w [u8],
+    /// Displacements, and metres. A triangle whose corners all lie that near to them is passed over.
+pub still: Option<(&'w [[f32; 3]], f32)>,
 }
 
 impl Walls<'_> {
     /// Units of work for one search.
     pub(crate) fn cost(&self) -> usize {
-        let nodes = self.region.iter().filter(|active| **active != 0).count();
-        120 * if self.region.is_empty() {
-            self.surface.shape.triangles.len()
-        } else {
-            2 * nodes + self.region.len() / 8
-        }
+        let nodes = 0..=u16::try_from(self.surface.shape.nodes().saturating_sub(1)).unwrap_or(u16::MAX);
+        let moved = self.still.map(|_| nodes.filter(|node| !self.is_still(*node)).count());
+        let triangles = self.surface.shape.triangles.len();
+        120 * moved.map_or(triangles, |moved| triangles.min(2 * moved + triangles / 8))
+    }
+
+    #[inline(always)]
+    fn is_still(&self, node: u16) -> bool {
+        self.still.is_some_and(|(before, within)| {
+            (Vec3::from(self.surface.displacement.at(node)) - Vec3::from(before.at(node))).squared() < within * within
+        })
     }
 
     /// Finds each node's neighbours that leave less room than `watch`, and returns the least room: how far two walls
@@ -57,7 +62,7 @@ impl Walls<'_> {
         let tree =
             Tree::new(&mut space, |node| (self.cage.roles.at_or_zero(node) & OUTER != 0).then(|| surface.point(node)));
         dispatch!(self.simd, s => for (index, &corners) in (0..u32::MAX).zip(surface.shape.triangles) {
-            if corners.iter().all(|&node| self.region.get(usize::from(node)) == Some(&0)) {
+            if self.is_still(corners[0]) && self.is_still(corners[1]) && self.is_still(corners[2]) {
                 continue;
             }
             let points @ [a, b, c] = surface.corners(corners);

@@ -115,7 +115,7 @@ impl<'m> BodyMut<'_, 'm> {
                 &mut contacts,
             );
         }
-        self.list_walls([space.fast, space.slow], space.elements.active, margin, &mut contacts, budget);
+        self.list_walls([space.fast, space.slow],  margin, &mut contacts, budget);
         contacts.begin(space.x, self.push_out(travel, plan.steps));
         self.memory.solver.dropped = self.memory.solver.dropped.saturating_add(contacts.dropped);
 
@@ -175,7 +175,7 @@ impl<'m> BodyMut<'_, 'm> {
     pub(crate) fn list_walls(
         &mut self,
         [fast, slow]: [&mut Field; 2],
-        active: &[u8],
+        
         margin: f32,
         contacts: &mut Contacts,
         budget: &mut Budget,
@@ -183,8 +183,10 @@ impl<'m> BodyMut<'_, 'm> {
         if self.memory.solver.clearance >= margin {
             return;
         }
-        let (region, edge) = (if self.has_region() { active } else { &[] }, self.cage.scales.edge);
-        let walls = Walls { cage: self.cage, surface: self.surface(), simd: self.simd, region };
+        // A vehicle's walls always touch somewhere, so it is searched in every burst: but only where it has given way.
+        let (edge, moved) = (self.cage.scales.edge, SETTINGS.rim_move * self.memory.solver.excursion);
+        let still = self.cage.is_vehicle().then_some((&*self.permanent, max(0.25 * self.cage.totals.wall_gap, moved)));
+        let walls = Walls { cage: self.cage, surface: self.surface(), simd: self.simd, still };
         // While they touch there will be a search in each burst, and it need not look far.
         let near = self.memory.solver.clearance < -0.01 * edge;
         let watch = if near { margin + 0.02 * edge } else { max(margin, SETTINGS.wall_watch * edge) };
@@ -192,8 +194,7 @@ impl<'m> BodyMut<'_, 'm> {
         let least = walls.search(watch, slow, neighbours);
         walls.list(neighbours, margin, contacts);
         budget.spend(walls.cost());
-        // A region may grow to where nothing is known.
-        self.memory.solver.clearance = if region.is_empty() { least } else { -edge };
+        self.memory.solver.clearance = if still.is_none() { least } else { -edge };
     }
 
     /// The metres of overlap that so many `steps` may undo. Pushing out does work, much of it where a repair has left

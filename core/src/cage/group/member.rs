@@ -231,7 +231,7 @@ impl<'a> Member<'a> {
         let mut contacts = Contacts::new(rest);
         body.list_walls(
             [space.fast, space.slow],
-            space.elements.active,
+            
             2.0 * travel + 0.02 * edge,
             &mut contacts,
             budget,

@@ -170,7 +170,7 @@ impl Step<'_, '_, '_, '_> {
                 *u = (vector(*start) + (vector(*x) - vector(*start)) * share).into();
             }
             let walls =
-                Walls { cage, surface: Surface { shape, displacement: between }, simd: self.body.simd, region: &[] };
+                Walls { cage, surface: Surface { shape, displacement: between }, simd: self.body.simd, still: None };
             let neighbours = bytemuck::try_cast_slice_mut(at.gradient).unwrap_or_default();
             room = walls.search(max(SETTINGS.wall_watch * edge, min(0.5 * closing, edge)), at.moves, neighbours);
             budget.spend(walls.cost());
