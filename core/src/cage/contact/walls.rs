@@ -29,7 +29,7 @@ pub(crate) struct Walls<'w> {
     pub surface: Surface<'w>,
     pub simd: Simd,
     /// Displacements, and metres. A triangle whose corners all lie that near to them is passed over.
-pub still: Option<(&'w [[f32; 3]], f32)>,
+    pub still: Option<(&'w [[f32; 3]], f32)>,
 }
 
 impl Walls<'_> {

@@ -74,9 +74,15 @@ impl<'m> BodyMut<'_, 'm> {
 
     /// About what a burst draws from the budget.
     pub(crate) fn burst_cost(&self) -> usize {
-        let [fast, slow] = self.cage.step_cost();
-        self.most_burst_steps() as usize
-            * (fast + if self.memory.solver.phase == SolverState::CONTACT { slow } else { slow / 4 })
+        let ([fast, slow], solver, most) =
+            (self.cage.step_cost(), &*self.memory.solver, self.most_burst_steps() as f32);
+        if !self.cage.is_vehicle() {
+            return most as usize * (fast + if solver.phase == SolverState::CONTACT { slow } else { slow / 4 });
+        }
+        // Its steps are long, so a striker soon travels as far as it may.
+        let step = solver.speed.abs() * self.cage.scales.edge / SETTINGS.vehicle_sound_speed;
+        let steps = if solver.phase == SolverState::STRIKE { min(self.reach() / max(step, 1e-12), most) } else { most };
+        (steps * (fast + slow) as f32 * if self.has_region() { 0.5 } else { 1.0 }) as usize
     }
 
     /// `None` if the steps went wrong, which only a damaged blob or state can cause. The shape is then as it was.
@@ -115,7 +121,7 @@ impl<'m> BodyMut<'_, 'm> {
                 &mut contacts,
             );
         }
-        self.list_walls([space.fast, space.slow],  margin, &mut contacts, budget);
+        self.list_walls([space.fast, space.slow], margin, &mut contacts, budget);
         contacts.begin(space.x, self.push_out(travel, plan.steps));
         self.memory.solver.dropped = self.memory.solver.dropped.saturating_add(contacts.dropped);
 
@@ -175,7 +181,7 @@ impl<'m> BodyMut<'_, 'm> {
     pub(crate) fn list_walls(
         &mut self,
         [fast, slow]: [&mut Field; 2],
-        
+
         margin: f32,
         contacts: &mut Contacts,
         budget: &mut Budget,
