@@ -5,6 +5,7 @@ use super::list::Contacts;
 use super::tree::Tree;
 use crate::base::arena::Arena;
 use crate::base::index::CheckedIndex;
+use crate::base::jobs::Threads;
 use crate::base::math::{Vec3, length, min, nearest_on_triangle, unit};
 use crate::base::simd::eight::{Wide, most, positive};
 use crate::base::simd::{Lanes, Simd, SimdBase, SimdMask, dispatch, f32x8};
@@ -12,11 +13,14 @@ use crate::cage::field::Field;
 use crate::cage::model::Cage;
 use crate::cage::settings::SETTINGS;
 use crate::cage::surface::Surface;
-use crate::cage::workspace::{Contact, Neighbours, TreeSpace};
+use crate::cage::workspace::{Contact, MOST_SHARES, Neighbours, TreeSpace};
 use crate::format::cage::OUTER;
 
 /// Points that lie closer at rest than two and a half gaps keep this share of that distance instead.
 const OF_REST: f32 = 0.4;
+
+/// Triangles that one thread takes in a row.
+const RUN: u32 = 64;
 
 /// How far eight points lie along a unit vector, from another point.
 #[inline(always)]
@@ -50,18 +54,47 @@ impl Walls<'_> {
 
     /// Finds each node's neighbours that leave less room than `watch`, and returns the least room: how far two walls
     /// can close before they touch.
+    ///
+    /// With `spilt` room for more neighbours, so many more `threads` share the triangles.
     #[inline(never)]
-    pub(crate) fn search(&self, watch: f32, spare: &mut Field, neighbours: &mut [Neighbours]) -> f32 {
-        let (surface, gap, mut least) = (self.surface, self.cage.totals.wall_gap, watch);
-        let (reach, edge_on) = (gap + watch, gap + SETTINGS.burst_travel * self.cage.scales.edge);
-        neighbours.fill(Neighbours { triangles: [u32::MAX; 2], rooms: [watch; 2] });
+    pub(crate) fn search(
+        &self,
+        watch: f32,
+        spare: &mut Field,
+        neighbours: &mut [Neighbours],
+        (threads, spilt): (&Threads, &mut [Neighbours]),
+    ) -> f32 {
+        let surface = self.surface;
         let mut space = TreeSpace::new(
             surface.shape.nodes(),
             &mut Arena::new(bytemuck::try_cast_slice_mut(spare).unwrap_or_default()),
         );
         let tree =
             Tree::new(&mut space, |node| (self.cage.roles.at_or_zero(node) & OUTER != 0).then(|| surface.point(node)));
+        let (slots, mut rooms) = (neighbours.len().max(1), [watch; MOST_SHARES]);
+        let shares = MOST_SHARES.min(1 + spilt.len() / slots);
+        let lists = [&mut *neighbours].into_iter().chain(spilt.chunks_exact_mut(slots));
+        threads.each(lists.zip(&mut rooms).enumerate(), |(share, (list, room))| {
+            **room = self.search_share(&tree, watch, [*share, shares], list);
+        });
+        for (node, near) in spilt.chunks_exact(slots).take(shares - 1).flat_map(|list| (0..u16::MAX).zip(list)) {
+            for triangle in near.triangles.into_iter().filter(|triangle| *triangle != u32::MAX) {
+                self.consider(node, triangle, self.cage.totals.wall_gap + watch, neighbours);
+            }
+        }
+        rooms.into_iter().fold(watch, min)
+    }
+
+    /// Takes one run of triangles in so many `shares`, since a dent lies in neighbouring ones.
+    fn search_share(&self, tree: &Tree, watch: f32, [share, shares]: [usize; 2], neighbours: &mut [Neighbours]) -> f32 {
+        let (surface, gap, mut least) = (self.surface, self.cage.totals.wall_gap, watch);
+        let (reach, edge_on) = (gap + watch, gap + SETTINGS.burst_travel * self.cage.scales.edge);
+        neighbours.fill(Neighbours { triangles: [u32::MAX; 2], rooms: [watch; 2] });
         dispatch!(self.simd, s => for (index, &corners) in (0..u32::MAX).zip(surface.shape.triangles) {
+            // There are one, two or four shares.
+            if (index / RUN) as usize & (shares - 1) != share {
+                continue;
+            }
             if self.is_still(corners[0]) && self.is_still(corners[1]) && self.is_still(corners[2]) {
                 continue;
             }

@@ -177,18 +177,18 @@ fn a_hinge_measures_its_angle_follows_it_through_the_cut_and_pushes_along_its_gr
     batch.measure_rest();
     let opened =
         |angle: f32| [[0.0; 4], [0.0; 4], [0.0; 4], [0.0, 1.0 - angle.cos(), angle.sin(), 0.0], [0.0; 4], [0.0; 4]];
-    let mut bends = Bends { angles: &mut [[0.0; 8]], moments: &mut [[0.0; 8]], stiffnesses: &mut [] };
+    let bends = Bends { angles: &mut [[0.0; 8]], moments: &mut [[0.0; 8]], stiffnesses: &mut [] };
     for angle in [-3.0, -1.0, 0.01, 2.0, 3.1] {
-        assert!(!hinge::measure(S, &[batch], &[1], 1.0, &opened(angle), true, &mut bends));
+        assert!(!hinge::measure(S, &[batch], &[1], 1.0, &opened(angle), true, [bends.angles, bends.moments]));
         close(bends.angles[0][0], angle, 1e-4);
     }
-    assert!(hinge::measure(S, &[batch], &[1], 1.0, &opened(3.2), true, &mut bends));
+    assert!(hinge::measure(S, &[batch], &[1], 1.0, &opened(3.2), true, [bends.angles, bends.moments]));
     close(bends.angles[0][0] - bends.moments[0][0], 3.2, 1e-4);
 
     has_its_potentials_gradient(opened(1.0), 1e-3, |pass| {
-        hinge::measure(S, &[batch], &[1], 1.0, pass.x, false, &mut bends);
+        hinge::measure(S, &[batch], &[1], 1.0, pass.x, false, [bends.angles, bends.moments]);
         bends.moments[0] = first(1.0);
-        hinge::apply(S, &[batch], &[1], 1.0, &bends, pass);
+        hinge::apply(S, &[batch], &[1], 1.0, [bends.angles, bends.moments, bends.stiffnesses], pass);
         bends.angles[0][0]
     });
 }

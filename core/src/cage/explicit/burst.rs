@@ -121,7 +121,7 @@ impl<'m> BodyMut<'_, 'm> {
                 &mut contacts,
             );
         }
-        self.list_walls([space.fast, space.slow], margin, &mut contacts, budget);
+        self.list_walls([space.fast, space.slow, space.elements.spill.fields], margin, &mut contacts, budget);
         contacts.begin(space.x, self.push_out(travel, plan.steps));
         self.memory.solver.dropped = self.memory.solver.dropped.saturating_add(contacts.dropped);
 
@@ -180,7 +180,7 @@ impl<'m> BodyMut<'_, 'm> {
     /// Lists where its own walls may close by `margin`, unless they are known to be further apart.
     pub(crate) fn list_walls(
         &mut self,
-        [fast, slow]: [&mut Field; 2],
+        [fast, slow, spill]: [&mut Field; 3],
 
         margin: f32,
         contacts: &mut Contacts,
@@ -196,8 +196,9 @@ impl<'m> BodyMut<'_, 'm> {
         // While they touch there will be a search in each burst, and it need not look far.
         let near = self.memory.solver.clearance < -0.01 * edge;
         let watch = if near { margin + 0.02 * edge } else { max(margin, SETTINGS.wall_watch * edge) };
-        let neighbours = bytemuck::try_cast_slice_mut(fast).unwrap_or_default();
-        let least = walls.search(watch, slow, neighbours);
+        let spilt = spill.span_mut(0..spill.len() / 2);
+        let [neighbours, spilt] = [fast, spilt].map(|field| bytemuck::try_cast_slice_mut(field).unwrap_or_default());
+        let least = walls.search(watch, slow, neighbours, (&self.threads, spilt));
         walls.list(neighbours, margin, contacts);
         budget.spend(walls.cost());
         self.memory.solver.clearance = if still.is_none() { least } else { -edge };

@@ -229,7 +229,12 @@ impl<'a> Member<'a> {
         let (cage, shape, edge) = (body.cage, body.shape, body.cage.scales.edge);
         let (linked, rest) = space.contacts.split_at_mut_checked(self.listed).unwrap_or_default();
         let mut contacts = Contacts::new(rest);
-        body.list_walls([space.fast, space.slow], 2.0 * travel + 0.02 * edge, &mut contacts, budget);
+        body.list_walls(
+            [space.fast, space.slow, space.elements.spill.fields],
+            2.0 * travel + 0.02 * edge,
+            &mut contacts,
+            budget,
+        );
         contacts.begin(space.x, body.push_out(travel, steps));
         body.memory.solver.dropped = body.memory.solver.dropped.saturating_add(contacts.dropped);
         body.memory.solver.steps = body.memory.solver.steps.saturating_add(steps).min(SETTINGS.brief_contact);

@@ -172,7 +172,8 @@ impl Step<'_, '_, '_, '_> {
             let walls =
                 Walls { cage, surface: Surface { shape, displacement: between }, simd: self.body.simd, still: None };
             let neighbours = bytemuck::try_cast_slice_mut(at.gradient).unwrap_or_default();
-            room = walls.search(max(SETTINGS.wall_watch * edge, min(0.5 * closing, edge)), at.moves, neighbours);
+            let watch = max(SETTINGS.wall_watch * edge, min(0.5 * closing, edge));
+            room = walls.search(watch, at.moves, neighbours, (&self.body.threads, &mut []));
             budget.spend(walls.cost());
             if room < min(TOUCHING * edge, 0.1 * closing) {
                 break;
