@@ -7,6 +7,7 @@ mod bakes;
 mod bar;
 mod columns;
 mod dents;
+mod derby;
 mod drum;
 mod factor;
 mod growth;
@@ -58,6 +59,7 @@ const EXTRAS: &[Benchmark] = &[
     Benchmark::report("bake_with_triangles", growth::bake_with_triangles),
     Benchmark::report("response_with_nodes", growth::response_with_nodes),
     Benchmark::report("car_under_budget", reports::car_under_budget),
+    Benchmark::facts("derby", derby::derby),
     Benchmark::report("pile_up", world::pile_up),
     Benchmark::report("offline_car", reports::offline_car),
 ];

@@ -17,6 +17,8 @@ enum Kind {
         run: fn() -> Result<Comparison>,
     },
     Report(fn(Size) -> Result<Rows>),
+    /// A report of one JSON object.
+    Facts(fn(Size) -> Result<Value>),
 }
 
 /// A report's table: JSON objects with the same keys.
@@ -75,6 +77,10 @@ impl Benchmark {
         Self { name, kind: Kind::Report(run) }
     }
 
+    pub const fn facts(name: &'static str, run: fn(Size) -> Result<Value>) -> Self {
+        Self { name, kind: Kind::Facts(run) }
+    }
+
     /// Runs it. Notes go to stderr.
     pub fn json(&self, size: Size) -> Result<Value> {
         match self.kind {
@@ -85,6 +91,7 @@ impl Benchmark {
                 Ok(json!({"ours": ours, "theirs": theirs, "unit": "us", "ratio": found.ratio()}))
             }
             Kind::Report(run) => Ok(run(size)?.into()),
+            Kind::Facts(run) => run(size),
         }
     }
 
@@ -103,6 +110,7 @@ impl Benchmark {
                 println!("{name}");
                 print_rows(&run(size)?);
             }
+            Kind::Facts(run) => println!("{name} {:#}", run(size)?),
         }
         Ok(())
     }

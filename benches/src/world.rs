@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::bakes::{Model, bake};
 use crate::reports::{FRAME_BUDGET, ms};
+use crate::rig::FRAME;
 use crate::table::{Comparison, Rows, Size};
 use crate::timing::{race, time};
 use crumple_core::{Asset, Budget, Event};
@@ -10,11 +11,14 @@ use crumple_rapier::Props;
 use rapier3d::prelude::*;
 use serde_json::json;
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 const RESTING: usize = 1000;
 /// The pile-up is played so many times, and each frame counts with its fastest.
 const TAKES: usize = 3;
+/// The joules from which an impact is a crash: a drum that lands at 3 m/s.
+const CRASH_ENERGY: f32 = 80.0;
 
 fn drum(solver: &str) -> Result<Asset<'static>> {
     Ok(Asset::load(bake(Model::Drum(2000), &[("solver", solver), ("nodes", "300"), ("loads", "false")])?)?)
@@ -60,24 +64,42 @@ fn rain(index: usize) -> RigidBodyBuilder {
     RigidBodyBuilder::dynamic().pose(pose).linvel(Vector::Y * -4.0)
 }
 
-/// The pile-up under a budget for each frame, beside the same one in plain Rapier.
+fn absorbed(props: &mut Props, prop: ColliderHandle) -> f32 {
+    props.read(prop, |body| body.absorbed()).unwrap_or(0.0)
+}
+
+/// The joules that an impact would lose if it were stopped in one frame.
+fn energy(event: &Event) -> f32 {
+    if let Event::Contact { force, closing_speed, .. } = event { 0.5 * force * FRAME * closing_speed } else { 0.0 }
+}
+
+/// The pile-up under a budget for each frame, beside the same one in plain Rapier. A drum's crash has shown if the drum
+/// has yielded in that frame or the next two. `skipped` counts the pairs that there was no budget to look at.
 pub fn pile_up(size: Size) -> Result<Rows> {
     let (count, frames) = size.pick((200, 240), (25, 60));
     let mut rows = Rows::new();
     for solver in ["cage", "compliance"] {
         let asset = drum(solver)?;
         let (mut ours, mut plain) = (vec![Duration::MAX; frames], vec![Duration::MAX; frames]);
-        let (mut dents, mut most_waiting, mut waiting) = (0, 0, 0);
+        let (mut dents, mut most_waiting, mut waiting, mut skipped) = (0, 0, 0, 0);
+        let mut crashes: Vec<(usize, ColliderHandle, f32, bool)> = Vec::new();
         for _ in 0..TAKES {
             let ((mut world, mut props), (mut twin, _)) = (yard(&asset, count, rain), yard(&asset, count, rain));
-            dents = 0;
-            for (ours, plain) in ours.iter_mut().zip(&mut plain) {
+            (dents, skipped, crashes) = (0, 0, Vec::new());
+            for (frame, (ours, plain)) in ours.iter_mut().zip(&mut plain).enumerate() {
+                let before: HashMap<_, _> =
+                    world.colliders.iter().map(|(it, _)| (it, absorbed(&mut props, it))).collect();
                 let start = Instant::now();
                 props.step(&mut world, &mut Budget::new(FRAME_BUDGET))?;
                 *ours = start.elapsed().min(*ours);
                 *plain = time(|| twin.step()).min(*plain);
                 dents += props.events().iter().filter(|told| matches!(told.event, Event::Dented { .. })).count();
-                waiting = props.backlog();
+                let struck = props.events().iter().filter(|told| energy(&told.event) >= CRASH_ENERGY);
+                crashes.extend(struck.map(|told| (frame, told.prop, before[&told.prop], false)));
+                for (_, prop, before, is_shown) in crashes.iter_mut().filter(|crash| frame < crash.0 + 3) {
+                    *is_shown |= absorbed(&mut props, *prop) > *before;
+                }
+                (waiting, skipped) = (props.backlog(), skipped + props.skipped());
                 most_waiting = most_waiting.max(waiting);
             }
         }
@@ -91,6 +113,9 @@ pub fn pile_up(size: Size) -> Result<Rows> {
             "plain_mean_ms": mean(&plain),
             "worst_ms": worst(&ours),
             "plain_worst_ms": worst(&plain),
+            "crashes": crashes.len(),
+            "shown": crashes.iter().filter(|crash| crash.3).count(),
+            "skipped": skipped,
             "dents": dents,
             "most_waiting": most_waiting,
             "left_waiting": waiting,

@@ -3,6 +3,8 @@
 #[cfg(feature = "anchors")]
 mod anchors;
 mod hulls;
+#[cfg(feature = "cage")]
+mod press;
 
 use crate::base::arena::{Arena, claim};
 use crate::base::index::CheckedIndex;

@@ -112,3 +112,10 @@ pub mod skin {
         }
     }
 }
+
+/// Gives a hit's dent at once, as a world does when the cage has no time, and returns the units of work.
+#[cfg(feature = "cage")]
+pub fn press(body: &mut crate::Body, hit: &crate::Hit, scratch: &mut [u8]) -> Result<u64, crate::Error> {
+    let mut budget = crate::Budget::unlimited();
+    body.press(hit, &mut budget, scratch).map(|_| u64::MAX - budget.left())
+}

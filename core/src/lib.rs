@@ -40,6 +40,7 @@ mod world;
 
 pub use asset::Asset;
 pub use base::budget::Budget;
+pub use base::calibration::Calibration;
 pub use base::error::Error;
 pub use base::id::{PartId, SocketId};
 #[cfg(feature = "cage")]

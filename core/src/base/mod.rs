@@ -2,6 +2,7 @@
 
 pub(crate) mod arena;
 pub(crate) mod budget;
+pub(crate) mod calibration;
 pub(crate) mod error;
 pub(crate) mod id;
 pub(crate) mod index;

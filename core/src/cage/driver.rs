@@ -14,6 +14,7 @@ use crate::base::jobs::Threads;
 use crate::base::math::{flush, min};
 use crate::base::simd::Simd;
 use crate::collider::{Collider, Kinematics};
+use crate::hit::Impact;
 use crate::pulse::Pulse;
 use crate::shape::Shape;
 use crate::state::{Head, Job, State, is_loaded};
@@ -280,7 +281,7 @@ impl Run<'_, '_, '_> {
             let Some(impact) = head.pop() else { break };
             body.begin(&impact);
             self.pulse.as_deref_mut().map(Pulse::clear);
-            self.allowance.budget.spend(100 * body.shape.nodes());
+            self.allowance.budget.spend(if impact.kind == Impact::PLANE { 100 } else { 400 } * body.shape.nodes());
         }
         let solver = *body.memory.solver;
         if head.is_repair_due() {

@@ -6,6 +6,7 @@
 
 mod checksum;
 mod contact;
+mod costs;
 mod driver;
 mod elements;
 mod explicit;
@@ -16,6 +17,7 @@ mod implicit;
 mod loads;
 mod model;
 mod pass;
+mod press;
 mod rigid_motion;
 mod settings;
 mod settle;
@@ -24,4 +26,5 @@ mod state;
 mod surface;
 mod workspace;
 
+pub(crate) use costs::Slice;
 pub(crate) use model::Cage;

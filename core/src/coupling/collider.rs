@@ -85,19 +85,39 @@ fn extremes(
     points.fill(first.into());
     // A batch at a time, so that each point is worked out once and the stack stays small.
     loop {
-        let mut batch = [Vec3::ZERO; 32];
+        let mut batch = [Vec3::ZERO; 64];
         let filled = batch.iter_mut().zip(&mut candidates).map(|(slot, point)| *slot = point).count();
         if filled == 0 {
             return distinct(points);
         }
-        for (best, direction) in points.iter_mut().zip(directions()) {
-            let mut furthest = Vec3::from(*best).dot(&direction);
-            for point in batch.iter().take(filled) {
-                if point.dot(&direction) > furthest {
-                    (*best, furthest) = ((*point).into(), point.dot(&direction));
-                }
-            }
+        let mut directions = directions();
+        for bests in points.chunks_mut(LANES) {
+            let mut ways = [Vec3::ZERO; LANES];
+            ways.iter_mut().zip(&mut directions).for_each(|(way, direction)| *way = direction);
+            improve(bests, &ways, batch.span(0..filled));
         }
+    }
+}
+
+/// Directions that are tried at once, in arrays that the compiler makes vectors of.
+const LANES: usize = 8;
+
+/// Replaces each of the `bests` by the first candidate that lies furthest beyond it, along its own way.
+fn improve(bests: &mut [[f32; 3]], ways: &[Vec3; LANES], candidates: &[Vec3]) {
+    let (x, y, z) = (ways.map(|way| way.x), ways.map(|way| way.y), ways.map(|way| way.z));
+    let (mut furthest, mut found) = ([0.0; LANES], [0u32; LANES]);
+    for ((furthest, best), way) in furthest.iter_mut().zip(&*bests).zip(ways) {
+        *furthest = Vec3::from(*best).dot(way);
+    }
+    for (number, point) in (1..).zip(candidates) {
+        for (lane, (furthest, found)) in furthest.iter_mut().zip(&mut found).enumerate() {
+            let reach = point.x * x.at(lane) + point.y * y.at(lane) + point.z * z.at(lane);
+            let mask = u32::from(reach > *furthest).wrapping_neg();
+            (*furthest, *found) = (max(reach, *furthest), number & mask | *found & !mask);
+        }
+    }
+    for (best, number) in bests.iter_mut().zip(found) {
+        *best = candidates.get((number as usize).wrapping_sub(1)).map_or(*best, |point| (*point).into());
     }
 }
 

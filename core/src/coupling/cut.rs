@@ -25,9 +25,11 @@ impl Hulls<'_> {
         let is_open = lost >= self.decomposition.opens_at as usize;
         let is_left = |&patch: &u16| patch == ROOT || self.is_left(patch, offsets, is_open);
         let mut work = self.shape.nodes() * SETTINGS.visit_cost;
-        let mut judge = |patch: u16| {
-            let can_split = self.patch(patch).children > patch;
-            (patch, if can_split { self.error(patch, offsets, is_open, &mut work) } else { 0.0 })
+        let is_baked = !is_open && self.nodes(ROOT).all(|node| offsets(&node).is_none_or(|it| it == Vec3::ZERO));
+        let mut judge = |patch: u16| match self.patch(patch) {
+            record if record.children <= patch => (patch, 0.0),
+            record if is_baked => (patch, record.gap),
+            _ => (patch, self.error(patch, offsets, is_open, &mut work)),
         };
         let mut whole = heapless::Vec::<_, MOST_HULLS>::new();
         let mut split = heapless::Vec::<_, { MOST_HULLS - 1 }>::new();
@@ -85,23 +87,22 @@ impl Hulls<'_> {
             gap = max(record.thickness, self.shape.size * sqrt(lost as f32 / self.shape.nodes() as f32));
         }
         *work += count * SETTINGS.visit_cost;
-        if patch == ROOT && moves(patch).all(|(_, offset)| offset == Vec3::ZERO) {
-            return gap;
-        }
         let Some(map) = Affine::fit(moves(patch), self.shape.size) else { return gap };
         *work += count * SETTINGS.fit_cost;
         let (mut own, mut slabs) = (0.0, Slabs::EMPTY);
-        for (rest, offset) in moves(patch) {
+        moves(patch).for_each(|(rest, offset)| {
             own = max(own, map.squared_miss(rest, offset));
             slabs.add(rest + offset);
-        }
+        });
         let mut worst = sqrt(own);
         if worst < record.thickness && patch != ROOT {
-            *work += self.shape.nodes() * 2 * SETTINGS.visit_cost;
-            for (rest, offset) in moves(ROOT) {
-                let depth = min(slabs.depth(rest + offset), record.thickness);
-                if depth > worst {
-                    worst = max(worst, min(depth, sqrt(map.squared_miss(rest, offset))));
+            *work += self.shape.nodes() * SETTINGS.visit_cost / 2;
+            for index in 0..self.shape.nodes() {
+                let node = self.node(index);
+                let Some(offset) = offsets(&node).filter(|it| slabs.may_hold(node.rest + *it, worst)) else { continue };
+                let depth = min(slabs.depth(node.rest + offset), record.thickness);
+                if depth > worst && self.is_outer(index) {
+                    worst = max(worst, min(depth, sqrt(map.squared_miss(node.rest, offset))));
                 }
             }
         }
@@ -129,6 +130,14 @@ impl Slabs {
         }
     }
 
+    /// Whether a point lies deeper than that in the box alone.
+    #[inline(always)]
+    fn may_hold(&self, point: Vec3, depth: f32) -> bool {
+        let [[low, high], ..] = self.0;
+        let least = (point - low).zip_map(&(high - point), min);
+        min(least.x, min(least.y, least.z)) > depth
+    }
+
     /// Negative outside.
     #[inline(always)]
     fn depth(&self, point: Vec3) -> f32 {
@@ -154,13 +163,13 @@ impl Affine {
         let (count, places, offsets) = moves.clone().fold((0.0_f32, Vec3::ZERO, Vec3::ZERO), add);
         let (centre, shift) = (places / max(count, 1.0), offsets / max(count, 1.0));
         let (mut spread, mut coupled) = ([Vec3::ZERO; 3], [Vec3::ZERO; 3]);
-        for (rest, offset) in moves {
+        moves.for_each(|(rest, offset)| {
             let (arm, moved) = ((rest - centre) * (1.0 / size), (offset - shift) * (1.0 / size));
             for ((spread, coupled), along) in spread.iter_mut().zip(&mut coupled).zip([arm.x, arm.y, arm.z]) {
                 *spread += arm * along;
                 *coupled += moved * along;
             }
-        }
+        });
         let ([a, b, c], [x, y, z]) = (spread, coupled);
         let scale = 1.0 / max(a.x + b.y + c.z, 1e-18);
         let [a, b, c] =

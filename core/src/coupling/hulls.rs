@@ -88,12 +88,14 @@ impl<'a> Hulls<'a> {
         self.patches.at_or_zero(patch)
     }
 
+    #[inline(always)]
     pub(super) fn node(&self, index: usize) -> Point<'a> {
         let [low, high] = self.clearance.map(Vec3::from);
         let rest = Vec3::from(self.shape.rest.at_or_zero(index)).zip_map(&low, max).zip_map(&high, min);
         Point { index, rest, corner: None }
     }
 
+    #[inline(always)]
     pub(super) fn is_outer(&self, node: usize) -> bool {
         self.inner.at_or_zero(node >> 3) >> (node & 7) & 1 == 0
     }

@@ -5,7 +5,7 @@ use super::hulls::{Hulls, Offsets, Point, ROOT};
 use super::settings::SETTINGS;
 use crate::base::arena::{Arena, claim};
 use crate::base::index::CheckedIndex;
-use crate::base::math::{Vec3, all_finite, digest, length, max, min, unit};
+use crate::base::math::{Vec3, all_finite, length, max, min, unit};
 use crate::state::State;
 use crate::{Budget, Error};
 use bytemuck::{Pod, Zeroable};
@@ -39,22 +39,29 @@ struct Head {
     behind: u32,
     /// The hull whose turn is next.
     turn: u32,
+    /// The hulls that the engine has, if that is more than are in use.
+    reported: u32,
+    /// At most how far a point has moved since the body was cut up, in metres.
+    uncut: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Slot {
     patch: u32,
-    /// At most how far its points have moved since it was reported, in metres.
+    /// At most how far its points have moved since it was reported, in metres. Infinite once it stands for another patch.
     drift: f32,
 }
+
+/// Further than any point moves, in metres.
+const URGENT: f32 = 1e18;
 
 /// A point as the collider has it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Fitted {
     offset: [f32; 3],
-    /// Its latest move, in metres. Infinite if the engine must hear of that however small it was.
+    /// Its latest move, in metres. [`URGENT`] if the engine must hear of that however small it was.
     step: f32,
     lost: u32,
 }
@@ -81,6 +88,31 @@ impl Hulls<'_> {
         Some(Record { head: head?, slots, points })
     }
 
+    #[cfg(feature = "cage")]
+    pub(crate) fn is_fitted(&self, state: &State, record: &[u8]) -> bool {
+        let head = record.get(..size_of::<Head>()).and_then(|bytes| bytemuck::try_from_bytes::<Head>(bytes).ok());
+        head.is_some_and(|head| head.held == 0 && head.behind == 0 && head.digest == self.digest(state))
+    }
+
+    /// Of a shape. It is zero for the baked one. Four chains of whole words run side by side.
+    fn digest(&self, state: &State) -> [u32; 2] {
+        let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        let (rows, rest) = state.displacement.as_flattened().as_chunks::<8>();
+        let mut hashes = [0; 4];
+        for row in rows {
+            for (hash, word) in hashes.iter_mut().zip(bytemuck::cast::<_, [u64; 4]>(*row)) {
+                *hash = mix(*hash, word);
+            }
+        }
+        let words = hashes.into_iter().chain(rest.iter().map(|x| x.to_bits().into()));
+        bytemuck::cast(words.fold(self.losses(state), mix))
+    }
+
+    fn open<'m>(&self, record: &'m mut [u8]) -> Result<Record<'m>, Error> {
+        let needed = self.record_bytes();
+        self.lay_out(&mut Arena::new(claim(record, needed)?)).ok_or(Error::ShortMemory { needed })
+    }
+
     pub(crate) fn refit(
         &self,
         state: &State,
@@ -89,52 +121,69 @@ impl Hulls<'_> {
         budget: &mut Budget,
         report: &mut dyn FnMut(usize, &[[f32; 3]]),
     ) -> Result<Refit, Error> {
-        let needed = self.record_bytes();
-        let mut record = self.lay_out(&mut Arena::new(claim(record, needed)?)).ok_or(Error::ShortMemory { needed })?;
+        match self.plan(state, record, obstacles, budget)? {
+            Some(refit) => Ok(refit),
+            None => self.report_due(record, budget, report),
+        }
+    }
+
+    /// The first half of a refit, which calls no engine: it finds the hulls that are due. With `None`,
+    /// [`Self::report_due`] must follow.
+    pub(crate) fn plan(
+        &self,
+        state: &State,
+        record: &mut [u8],
+        obstacles: impl Obstacles,
+        budget: &mut Budget,
+    ) -> Result<Option<Refit>, Error> {
+        let mut record = self.open(record)?;
         if !obstacles.clone().all(|(point, normal)| all_finite(&point) && all_finite(&normal)) {
             return Err(Error::InvalidArgument);
         }
-        let now: [u32; 2] = bytemuck::cast(digest(self.losses(state), state.displacement));
+        let now = self.digest(state);
         let held = if now == record.head.digest { record.head.held } else { 0 };
         let retries = held > 0 && (held < SETTINGS.patience || obstacles.len() == 0);
         let moves = now != record.head.digest || retries;
         let idle = !moves && record.head.behind == 0;
         if idle || budget.is_spent() {
-            return Ok(Refit { changed: false, pending: !idle });
+            return Ok(Some(Refit { changed: false, pending: !idle }));
         }
-
-        let mut changed = false;
         if moves {
-            let (stepped, is_held) = self.follow(state, record.points, obstacles, budget);
+            let (step, is_held) = self.follow(state, record.points, obstacles, budget);
             (record.head.digest, record.head.held) = (now, if is_held { held + 1 } else { 0 });
-            if stepped && self.drift(&mut record, budget) {
-                changed = self.recut(&mut record, budget, report);
+            let is_due = step.is_some() && self.drift(&mut record, budget);
+            record.head.uncut += step.unwrap_or(0.0);
+            let share = if state.head.awake == 0 { SETTINGS.recut_at_rest } else { SETTINGS.recut_in_motion };
+            if is_due && record.head.uncut >= share * self.decomposition.tolerance {
+                self.recut(&mut record, budget);
             }
         }
-        changed |= self.report_due(&mut record, changed, budget, report);
-        let Head { behind, held, .. } = *record.head;
-        Ok(Refit { changed, pending: behind != 0 || (1..SETTINGS.patience).contains(&held) })
+        Ok(None)
     }
 
     fn least_move(&self) -> f32 {
         SETTINGS.least_move * self.shape.size
     }
 
-    /// Moves the points as far toward the state as the obstacles let them. Tells whether any moved, and whether any
-    /// was held back.
+    /// Moves the points as far toward the state as the obstacles let them. Returns the longest step if any moved,
+    /// which is infinite if one came or went, and whether any was held back.
     fn follow(
         &self,
         state: &State,
         points: &mut [Fitted],
         obstacles: impl Obstacles,
         budget: &mut Budget,
-    ) -> (bool, bool) {
+    ) -> (Option<f32>, bool) {
         let scale = min(self.shape.size, 1.0);
         let (slop, overlap) = (SETTINGS.slop * scale, SETTINGS.resting_overlap * scale);
-        let (current, mut stepped, mut is_held) = (self.current(state), false, false);
-        for point in self.points(ROOT) {
-            let Some(fitted) = points.get_mut(point.index) else { continue };
+        let (current, mut longest, mut is_held) = (self.current(state), 0.0, false);
+        self.points(ROOT).for_each(|point| {
+            let Some(fitted) = points.get_mut(point.index) else { return };
             let (before, target) = (Vec3::from(fitted.offset), current(&point));
+            if target == Some(before) && fitted.lost == 0 {
+                fitted.step = 0.0;
+                return;
+            }
             let (mut offset, mut held) = (target.unwrap_or(before), false);
             for (on_plane, normal) in obstacles.clone().filter(|_| target.is_some_and(|target| target != before)) {
                 let Some(normal) = unit(normal.into()) else { continue };
@@ -150,11 +199,12 @@ impl Hulls<'_> {
             let (step, lost) = (length(offset - before), u32::from(target.is_none()));
             // A neighbour only makes way for what the engine has seen.
             let urgent = lost != fitted.lost || (held && step > 0.25 * slop);
-            *fitted = Fitted { offset: offset.into(), step: if urgent { f32::INFINITY } else { step }, lost };
-            (stepped, is_held) = (stepped || fitted.step > 0.0, is_held || held);
-        }
+            longest = max(if lost == fitted.lost { step } else { f32::INFINITY }, longest);
+            *fitted = Fitted { offset: offset.into(), step: if urgent { URGENT } else { step }, lost };
+            is_held |= held;
+        });
         budget.spend(points.len().saturating_mul(SETTINGS.visit_cost.saturating_mul(2 + obstacles.len())));
-        (stepped, is_held)
+        ((longest > 0.0).then_some(longest), is_held)
     }
 
     /// Adds the points' steps to the hulls that they are in. Tells whether any hull is due.
@@ -177,52 +227,53 @@ impl Hulls<'_> {
         due
     }
 
-    /// Reports the hulls that now stand for another patch, whatever the budget: half of them would leave holes.
-    fn recut(&self, record: &mut Record, budget: &mut Budget, report: &mut dyn FnMut(usize, &[[f32; 3]])) -> bool {
-        let cut = self.cut(recorded(record.points));
+    /// Marks the hulls that now stand for another patch.
+    fn recut(&self, record: &mut Record, budget: &mut Budget) {
+        let (cut, head) = (self.cut(recorded(record.points)), &mut *record.head);
         budget.spend(cut.work);
-        let (used, was_open, mut changed) = (record.head.used as usize, record.head.is_open != 0, false);
-        (record.head.used, record.head.is_open) = (cut.patches.len() as u32, cut.is_open.into());
-        for (index, slot) in record.slots.iter_mut().enumerate() {
-            let (before, now) = ((index < used).then_some(slot.patch as u16), cut.patches.get(index).copied());
-            if before != now || (now.is_some() && was_open != cut.is_open) {
-                *slot = Slot { patch: now.unwrap_or(ROOT).into(), drift: 0.0 };
-                match now {
-                    Some(patch) => {
-                        self.report(patch, record.points, cut.is_open, budget, |points| report(index, points))
-                    }
-                    None => report(index, &[]),
-                }
-                changed = true;
+        let is_same = (head.is_open != 0) == cut.is_open;
+        for (index, (slot, &patch)) in (0..).zip(record.slots.iter_mut().zip(&cut.patches)) {
+            if !(is_same && index < head.used && slot.patch == u32::from(patch)) {
+                *slot = Slot { patch: patch.into(), drift: f32::INFINITY };
             }
         }
-        changed
+        (head.reported, head.used, head.is_open) = (head.used, cut.patches.len() as u32, cut.is_open.into());
+        head.uncut = 0.0;
     }
 
-    /// Reports the hulls that have drifted, in turn, until the budget is spent. A call reports at least one.
-    fn report_due(
+    /// Reports the hulls that stand for another patch or for none, whatever the budget: half of them would leave holes.
+    /// Those that have drifted follow in turn, until the budget is spent. A call reports at least one.
+    pub(crate) fn report_due(
         &self,
-        record: &mut Record,
-        mut changed: bool,
+        record: &mut [u8],
         budget: &mut Budget,
         report: &mut dyn FnMut(usize, &[[f32; 3]]),
-    ) -> bool {
-        let head = &mut *record.head;
-        let used = record.slots.len().min(head.used as usize);
-        let turn = used.min(head.turn as usize);
+    ) -> Result<Refit, Error> {
+        let Record { head, slots, points } = self.open(record)?;
+        let (used, is_open) = (slots.len().min(head.used as usize), head.is_open != 0);
+        let (reported, turn) = (core::mem::take(&mut head.reported) as usize, used.min(head.turn as usize));
+        let mut changed = false;
+        for (index, slot) in slots.iter_mut().enumerate().take(used.max(reported)) {
+            if index >= used {
+                report(index, &[]);
+            } else if slot.drift == f32::INFINITY {
+                self.report(slot.patch as u16, points, is_open, budget, |points| report(index, points));
+            } else {
+                continue;
+            }
+            (slot.drift, changed) = (0.0, true);
+        }
         head.behind = 0;
         for index in (turn..used).chain(0..turn) {
-            let Some(slot) = record.slots.get_mut(index).filter(|slot| slot.drift > self.least_move()) else {
-                continue;
-            };
+            let Some(slot) = slots.get_mut(index).filter(|slot| slot.drift > self.least_move()) else { continue };
             if changed && budget.is_spent() {
                 (head.behind, head.turn) = (1, index as u32);
                 break;
             }
-            self.report(slot.patch as u16, record.points, head.is_open != 0, budget, |points| report(index, points));
+            self.report(slot.patch as u16, points, is_open, budget, |points| report(index, points));
             (slot.drift, changed) = (0.0, true);
         }
-        changed
+        Ok(Refit { changed, pending: head.behind != 0 || (1..SETTINGS.patience).contains(&head.held) })
     }
 
     fn report(&self, patch: u16, points: &[Fitted], is_open: bool, budget: &mut Budget, to: impl FnOnce(&[[f32; 3]])) {

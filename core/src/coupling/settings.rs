@@ -19,6 +19,10 @@ pub(super) struct Settings {
     pub few_points: usize,
     /// The least move of a point that is worth a new hull, as a share of the size. Chosen as 2 mm in a metre.
     pub least_move: f32,
+    /// How far a point must have moved, over the baked tolerance, before the body is cut up anew: once it has settled,
+    /// and before. Chosen so that no hull ends up much further from the body than that tolerance.
+    pub recut_at_rest: f32,
+    pub recut_in_motion: f32,
     /// How far a hull may grow into a neighbour, as a share of the size or of a metre, whichever is less. Chosen below
     /// the 5 mm that Rapier and Box2D let bodies overlap, so that nothing jumps.
     pub slop: f32,
@@ -46,12 +50,14 @@ pub(super) const SETTINGS: Settings = Settings {
     ridge: 1e-4,
     few_points: 64,
     least_move: 0.002,
+    recut_at_rest: 0.25,
+    recut_in_motion: 1.0,
     slop: 0.002,
     resting_overlap: 0.01,
     patience: 240,
     visit_cost: 4,
     fit_cost: 20,
-    search_cost: 250,
+    search_cost: 90,
     hull_cost: 10_000,
     corner_cost: 1_500,
 };

@@ -1,6 +1,6 @@
 //! The deformed surface: its triangles, and the part at a point.
 
-use super::hulls::{Hulls, Point, ROOT};
+use super::hulls::{Hulls, Point};
 use crate::PartId;
 use crate::base::math::{Vec3, max, min};
 use crate::state::State;
@@ -21,11 +21,11 @@ impl<'a> Hulls<'a> {
         }
         let (point, current) = (point - self.shape.origin, self.current(state));
         let mut best = (f32::INFINITY, None);
-        for node in self.nodes(ROOT).filter(|_| self.knows_parts()) {
-            let Some(offset) = current(&node) else { continue };
-            let squared = (node.rest + offset - point).squared();
-            if squared < best.0 {
-                best = (squared, self.part_over(state, node.index));
+        for (index, moved) in state.displacement.iter().enumerate().filter(|_| self.knows_parts()) {
+            let node = self.node(index);
+            let squared = (node.rest + Vec3::from(*moved) - point).squared();
+            if squared < best.0 && self.is_outer(index) && current(&node).is_some() {
+                best = (squared, self.part_over(state, index));
             }
         }
         for (part, corners) in self.riders().filter(|&(part, _)| self.is_attached(state, part)) {

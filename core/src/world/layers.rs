@@ -32,7 +32,7 @@ impl Crash {
             body.advance(dt, budget, scratch).map(|progress| *moved |= progress.moved())
         };
         while !self.is_finished() && !budget.is_spent() {
-            let done = if (a.inverse_mass <= b.inverse_mass) == (self.layers.done == 0) {
+            let done = if self.next_side() == 0 {
                 let layer = Layer { own: a, other: b, inward: -self.normal };
                 let work = &mut |body: &mut Body, budget: &mut Budget| work(body, &mut moved_a, budget);
                 self.play(&layer, first.as_deref_mut(), second.as_deref(), budget, work)?
@@ -47,6 +47,12 @@ impl Crash {
             self.layers = Layers { done: self.layers.done.saturating_add(1), before: None, ..self.layers };
         }
         Ok([moved_a, moved_b])
+    }
+
+    /// The side whose layer is next.
+    pub(super) fn next_side(&self) -> usize {
+        let [a, b] = &self.sides;
+        usize::from((a.inverse_mass <= b.inverse_mass) != (self.layers.done == 0))
     }
 
     /// Returns whether the layer is done. `work` advances its body.
@@ -114,12 +120,49 @@ impl Crash {
 
     /// Queues the hit that brings a body this crash's impulse, and its share of the energy.
     fn strike(&mut self, layer: &Layer, body: &mut Body, other: Option<&Body>) -> Result<(), Error> {
-        let striker = Striker::of(layer, self.point, body, other);
-        let hit = hit(&striker, body, self.share(layer), self.impulse);
-        let before = body.absorbed();
-        body.hit(&hit.with_friction(self.friction).with_exaggeration(self.exaggeration))?;
+        let (hit, before) = (self.hit_on(layer, body, other), body.absorbed());
+        body.hit(&hit)?;
         self.layers.before = Some(before);
         Ok(())
+    }
+
+    fn hit_on(&self, layer: &Layer, body: &Body, other: Option<&Body>) -> Hit {
+        let hit = hit(&Striker::of(layer, self.point, body, other), body, self.share(layer), self.impulse);
+        hit.with_friction(self.friction).with_exaggeration(self.exaggeration)
+    }
+}
+
+/// For a caller that gives each layer its hit, and does not wait for the first.
+#[cfg(feature = "cage")]
+impl Crash {
+    fn layer(&self, side: usize) -> Layer {
+        let [a, b] = self.sides;
+        match side {
+            0 => Layer { own: a, other: b, inward: -self.normal },
+            _ => Layer { own: b, other: a, inward: self.normal },
+        }
+    }
+
+    /// About the joules that a side will be offered.
+    pub(super) fn offer(&self, side: usize) -> f32 {
+        let layer = self.layer(side);
+        let share = Self { layers: Layers::default(), ..*self }.share(&layer);
+        if self.exceeds_toughness(&layer.own, share) { share * self.exaggeration } else { 0.0 }
+    }
+
+    /// The hit of the next layer, unless it is too weak or has been given.
+    pub(super) fn next_hit(&self, body: &Body, other: Option<&Body>, budget: &mut Budget) -> Option<Hit> {
+        let layer = Some(self.layer(self.next_side())).filter(|it| self.layers.before.is_none() && self.is_due(it))?;
+        budget.spend(SETTINGS.strike_cost.saturating_mul(body.asset.shape.nodes()));
+        Some(self.hit_on(&layer, body, other))
+    }
+
+    /// Ends that layer, which has `absorbed` so many joules.
+    pub(super) fn end_layer(&mut self, absorbed: f32) {
+        let share = self.share(&self.layer(self.next_side()));
+        let taken = if self.layers.before.is_some() { share } else { clamp(absorbed / self.exaggeration, 0.0, share) };
+        let Layers { done, absorbed, .. } = self.layers;
+        self.layers = Layers { done: done.saturating_add(1), before: None, absorbed: absorbed + taken };
     }
 }
 

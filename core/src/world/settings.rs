@@ -33,8 +33,20 @@ pub(super) struct Settings {
     pub least_mass_ratio: f32,
     /// Units of work to take account of the constraints around a pair. An estimate.
     pub propagation_cost: usize,
-    /// Units of work that are kept for new colliders. Chosen as two whole hulls.
+    /// Units of work that are kept for a new collider. Chosen as two whole hulls.
     pub refit_reserve: u64,
+    /// Units of work, for each node, that a new collider is taken to need. Measured on cars after a crash.
+    pub refit_cost: u64,
+    /// Seconds after which what is left of a queued hit becomes a cheap dent. Chosen as the longest that still looks
+    /// like one crash.
+    pub longest_hit: f32,
+    /// The share of that time's budget that hits may claim. Chosen to leave the rest for cheap dents and colliders.
+    pub hit_share: f32,
+    /// Frames within which each hit gets its next slice. Chosen so that both sides show in a crash's first three.
+    pub showing_frames: f32,
+    /// How many times more a crash must matter than what is left of a hit, to end that. Chosen so that equals do not
+    /// take turns.
+    pub precedence: f32,
     /// How many times its own weight any prop carries, on top of what its sheets do. Chosen to cover a sudden load,
     /// which acts twice as hard.
     pub own_weights: f32,
@@ -80,6 +92,11 @@ pub(super) const SETTINGS: Settings = Settings {
     least_mass_ratio: 0.5,
     propagation_cost: 60_000,
     refit_reserve: 300_000,
+    refit_cost: 400,
+    longest_hit: 0.5,
+    hit_share: 0.7,
+    showing_frames: 2.0,
+    precedence: 1.5,
     own_weights: 2.0,
     lasting_frames: 3,
     same_load_cosine: 0.9,

@@ -41,7 +41,10 @@ impl Striker {
         let slabs = match (other_body, other.proxy_shape) {
             (Some(other_body), _) => {
                 let sink = SETTINGS.sink * min(body.asset.shape.size, other_body.asset.shape.size);
-                Slabs::footprint(other_body, other.local_vector(*inward), sink)
+                let contact = other.local_point(point);
+                let slabs =
+                    Slabs::footprint(other_body, contact, other.local_vector(*inward), sink).carried(other, own);
+                return flat.boxed(slabs.clear_of(body, own.local_point(point)), body);
             }
             (None, ProxyShape::Plane) => return flat,
             (None, ProxyShape::Ball { radius }) => {
@@ -109,11 +112,13 @@ impl Striker {
 
 impl Slabs {
     /// The box around what a body, as it is now, sinks into another when it moves `ahead` by `sink`.
-    fn footprint(body: &Body, ahead: Vec3, sink: f32) -> Self {
-        let [back, front] = reach(body.outer_points(), ahead);
+    /// What lies well ahead of the `contact` has passed beside the other.
+    fn footprint(body: &Body, contact: Vec3, ahead: Vec3, sink: f32) -> Self {
+        let behind = || body.outer_points().filter(|point| (*point - contact).dot(&ahead) < sink);
+        let [back, front] = reach(behind().chain([contact - ahead * sink]), ahead);
         // A crushed face lies behind what was spared, and is the very one that presses.
         let rear = front - sink - body.dent();
-        let leading = || body.outer_points().filter(|point| point.dot(&ahead) >= rear);
+        let leading = || behind().filter(|point| point.dot(&ahead) >= rear).chain([contact]);
         let along = longest_axis(leading, tangents(ahead));
         let [first, second] = [along, ahead.cross(&along)].map(|axis| {
             let [low, high] = reach(leading(), axis);
@@ -121,6 +126,25 @@ impl Slabs {
             (axis, [low - widening, high + widening])
         });
         Self([first, second, (ahead, [min(back, front - sink), front])])
+    }
+
+    /// Narrows a footprint toward the `contact`, until nothing of the struck body stands inside it. The other body is
+    /// not there, or they would have met there first.
+    fn clear_of(self, body: &Body, contact: Vec3) -> Self {
+        let Self([mut first, mut second, third @ (ahead, _)]) = self;
+        let (slop, least) = (SETTINGS.probe_depth * body.asset.shape.size, 0.5 * SETTINGS.sink * body.asset.shape.size);
+        for point in body.outer_points().filter(|point| (contact - *point).dot(&ahead) > slop) {
+            let is_within =
+                |(axis, [low, high]): (Vec3, [f32; 2])| (low - least..high + least).contains(&point.dot(&axis));
+            if is_within(first) && is_within(second) {
+                let [along, across] = [first.0, second.0].map(|axis| (point - contact).dot(&axis));
+                let ((axis, [low, high]), aside) =
+                    if along.abs() > across.abs() { (&mut first, along) } else { (&mut second, across) };
+                let (middle, room) = (contact.dot(axis), max(aside.abs() - least, least));
+                if aside > 0.0 { *high = min(*high, middle + room) } else { *low = max(*low, middle - room) }
+            }
+        }
+        Self([first, second, third])
     }
 
     fn carried(self, from: &Rigid, to: &Rigid) -> Self {

@@ -11,7 +11,7 @@ const WALL: &str = "wall = { normal = [0, 0, -1], speed = '56 km/h' }";
 const POLE: &str = "pole = { at = [0.85, 0.55, 0], direction = [-1, 0, 0], speed = '32 km/h', radius = 0.127 }";
 const NOSE: [f32; 3] = [0.0, 0.55, 2.1];
 
-static CAR: LazyLock<Prop> = LazyLock::new(|| bake(car(4000), &[]).unwrap());
+pub static CAR: LazyLock<Prop> = LazyLock::new(|| bake(car(4000), &[]).unwrap());
 
 fn bake(source: Source, keys: &[(&str, &str)]) -> crumple::Result<Prop> {
     let mut settings = Settings::for_mesh("car");

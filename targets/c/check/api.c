@@ -576,7 +576,22 @@ static void worlds(void) {
         bool overloaded = true;
         OK(crumple_record_is_overloaded(record, bytes, (const float[]){1e9f, 0, 0}, &overloaded));
         EXPECT(!overloaded);
+        // The crash that had no budget takes its cheap dent from the least.
+        budget = 1;
+        OK(STEP);
+        OK(crumple_world_info(&world, &info));
+        EXPECT(!tight || (info.pressed_energy > 0 && info.played_energy == 0 && info.work > 1 && hash(&body) != before));
+        actors[0].priority = -1;
+        GIVES(INVALID_ARGUMENT, STEP);
     }
+    CrumpleCalibration calibration;
+    uint64_t units;
+    OK(crumple_calibration_init(&calibration));
+    for (int frame = 0; frame < 200; frame++) {
+        OK(crumple_calibration_record(&calibration, 500000, 2000));
+    }
+    OK(crumple_calibration_budget(&calibration, 1000, &units));
+    EXPECT(units > 245000 && units < 255000);
 }
 
 int main(int argc, char **argv) {

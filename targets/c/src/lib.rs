@@ -7,6 +7,7 @@
 
 pub mod asset;
 pub mod body;
+pub mod calibration;
 pub mod collide;
 pub mod crash;
 pub mod events;

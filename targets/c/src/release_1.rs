@@ -34,11 +34,11 @@ first_sizes! {
     CrumpleProgress ends with settled: bool, aligned as bool;
     CrumpleBodyInfo ends with settled: bool, aligned as usize;
     CrumpleCollider ends with friction: f32, aligned as usize;
-    CrumpleActor ends with unpushable: u32, aligned as u64;
+    CrumpleActor ends with priority: f32, aligned as u64;
     CrumplePair ends with dominant: u32, aligned as u64;
     CrumpleJoint ends with force: f32, aligned as u64;
     CrumpleWorldSettings ends with most_fragments: u32, aligned as u32;
-    CrumpleWorldInfo ends with skipped: usize, aligned as usize;
+    CrumpleWorldInfo ends with pressed_energy: f32, aligned as u64;
     CrumpleReaction ends with touched: bool, aligned as u32;
     CrumpleCollision ends with moved: bool, aligned as u32;
     CrumpleContact ends with least_speed: f32, aligned as u32;

@@ -50,10 +50,16 @@ pub struct CrumpleWorldSettings {
 /// How a world stands.
 #[repr(C)]
 pub struct CrumpleWorldInfo {
-    /// How many crashes wait for the budget, or are being played.
+    /// How many crashes wait for the budget, or are being played. A queued one counts once for each cage that plays it.
     pub backlog: usize,
     /// How many crashes the last step gave up, as the weakest of more than 128.
     pub skipped: usize,
+    /// The units of work that the last step did, for `crumple_calibration_record`. They may be more than its budget had.
+    pub work: u64,
+    /// The joules that its dents took on a cage.
+    pub played_energy: f32,
+    /// The joules that they took at once: as a cage's cheap dent, or as a baked one.
+    pub pressed_energy: f32,
 }
 
 /// One of the engine's colliders, as it is before a step and in the world's frame. All zeros, but for the last
@@ -96,6 +102,9 @@ pub struct CrumpleActor {
     pub frozen: u32,
     /// Non-zero if the engine cannot follow a push for it, as for a link of an articulation.
     pub unpushable: u32,
+    /// How much a prop's crashes matter when the budget cannot play them all: it multiplies their energy in the
+    /// ranking. Zero stands for 1.
+    pub priority: f32,
 }
 
 /// What the engine knows of two colliders.
@@ -314,7 +323,8 @@ pub unsafe extern "C" fn crumple_record_is_overloaded(
 }
 
 /// Gives the bytes of scratch that `crumple_world_step` needs for its lists. Add the greatest `scratch_bytes` of the
-/// props' assets, or the sum for up to 16 cages that are to be played together.
+/// props' assets, or the sum for up to 16 cages that are to be played together, or for props that are to work side by
+/// side, with 64 more for each.
 #[unsafe(no_mangle)]
 pub extern "C" fn crumple_world_step_bytes(
     actor_count: usize,

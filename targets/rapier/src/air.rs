@@ -1,6 +1,6 @@
 //! Drag on what moves, and the weight and wind on what is anchored.
 
-use crate::census;
+use crate::census::Motion;
 use crate::prop::Prop;
 use crate::tuning::TUNING;
 use crumple_core::{Error, Load};
@@ -15,10 +15,10 @@ fn resistance(collider: &Collider, flow: Vector) -> f32 {
 }
 
 /// Drags every awake body for one step. The drag is implicit, so that a splinter never outruns the wind.
-pub fn blow(world: &mut PhysicsWorld, wind: Vector) {
+pub fn blow(world: &mut PhysicsWorld, awake: &[Motion], wind: Vector) {
     let dt = world.integration_parameters.dt;
-    for handle in census::awake(world) {
-        let Some(body) = world.bodies.get_mut(handle).filter(|body| body.is_dynamic()) else { continue };
+    for motion in awake {
+        let Some(body) = world.bodies.get_mut(motion.body).filter(|body| body.is_dynamic()) else { continue };
         let flow = wind - body.linvel();
         let colliders = body.colliders().iter().map(|&collider| &world.colliders[collider]);
         let solid = colliders.filter(|collider| collider.is_enabled() && !collider.is_sensor());

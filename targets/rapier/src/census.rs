@@ -18,11 +18,16 @@ fn note(known: &mut Vec<u32>, (index, generation): (u32, u32), is_enabled: bool)
 }
 
 impl Census {
-    /// Tells whether anything is enabled that was not when it was last taken.
-    pub fn take(&mut self, world: &PhysicsWorld) -> bool {
+    /// Tells whether anything is enabled that was not when it was last taken, and lists the bodies that can move in the
+    /// coming step. One that the game has just woken is not yet among the islands' own.
+    pub fn take(&mut self, world: &PhysicsWorld, awake: &mut Vec<Motion>) -> bool {
         let mut grown = false;
+        awake.clear();
         for (handle, body) in world.bodies.iter() {
             grown |= note(&mut self.bodies, handle.into_raw_parts(), body.is_enabled());
+            if body.is_enabled() && !body.is_fixed() && !body.is_sleeping() {
+                awake.push(Motion::of(handle, body));
+            }
         }
         for (handle, collider) in world.colliders.iter() {
             grown |= note(&mut self.colliders, handle.into_raw_parts(), collider.is_enabled());
@@ -37,36 +42,59 @@ impl Census {
     }
 }
 
-/// The bodies that can move in the coming step. One that the game has just woken is not yet among the islands' own.
-pub fn awake(world: &PhysicsWorld) -> Vec<RigidBodyHandle> {
-    let is_awake = |body: &RigidBody| body.is_enabled() && !body.is_fixed() && !body.is_sleeping();
-    world.bodies.iter().filter(|(_, body)| is_awake(body)).map(|(handle, _)| handle).collect()
+/// A body's velocity and spin, or a change of them.
+#[derive(Clone, Copy)]
+pub struct Motion {
+    pub body: RigidBodyHandle,
+    pub velocity: Vector,
+    pub spin: Vector,
 }
 
-/// What Rapier's last step added to the velocity and the spin of each body that was awake, in the order of their indices.
+impl Motion {
+    pub fn of(handle: RigidBodyHandle, body: &RigidBody) -> Self {
+        Self { body: handle, velocity: body.linvel(), spin: body.angvel() }
+    }
+
+    /// In m/s and rad/s.
+    pub fn exceeds(&self, speed: f32, spin: f32) -> bool {
+        self.velocity.length_squared() > speed * speed || self.spin.length_squared() > spin * spin
+    }
+}
+
+/// What Rapier's last step added to each body that was awake, in the order of their indices.
 #[derive(Default)]
-pub struct Changes(Vec<(RigidBodyHandle, [Vector; 2])>);
+pub struct Changes(pub Vec<Motion>);
 
 impl Changes {
-    pub fn before_step(&mut self, world: &PhysicsWorld, awake: &[RigidBodyHandle]) {
-        self.0.clear();
-        self.0.extend(
-            awake.iter().filter_map(|&it| world.bodies.get(it).map(|body| (it, [body.linvel(), body.angvel()]))),
-        );
+    /// Of the `awake` bodies, some have been `pushed` since they were listed.
+    pub fn before_step(
+        &mut self,
+        world: &PhysicsWorld,
+        awake: Vec<Motion>,
+        pushed: impl Iterator<Item = RigidBodyHandle>,
+    ) {
+        self.0 = awake;
+        for handle in pushed {
+            if let Some(index) = self.find(handle) {
+                self.0[index] = Motion::of(handle, &world.bodies[handle]);
+            }
+        }
     }
 
     pub fn after_step(&mut self, world: &PhysicsWorld) {
-        for (handle, [velocity, spin]) in &mut self.0 {
-            let body = &world.bodies[*handle];
+        for Motion { body, velocity, spin } in &mut self.0 {
+            let body = &world.bodies[*body];
             (*velocity, *spin) = (body.linvel() - *velocity, body.angvel() - *spin);
         }
     }
 
+    fn find(&self, body: RigidBodyHandle) -> Option<usize> {
+        self.0.binary_search_by_key(&body.into_raw_parts(), |it| it.body.into_raw_parts()).ok()
+    }
+
     pub fn of(&self, body: RigidBodyHandle) -> [Vector; 2] {
-        let found = self.0.binary_search_by_key(&body.into_raw_parts(), |(it, _)| it.into_raw_parts());
-        found
-            .ok()
-            .map(|index| self.0[index].1)
+        self.find(body)
+            .map(|index| [self.0[index].velocity, self.0[index].spin])
             .filter(|change| change.iter().all(|it| it.is_finite()))
             .unwrap_or_default()
     }

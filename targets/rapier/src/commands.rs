@@ -13,6 +13,7 @@ pub struct Executor<'e, 'a> {
     pub world: &'e mut PhysicsWorld,
     pub pieces: &'e mut Pieces,
     pub census: &'e mut Census,
+    /// In the order of their ids.
     pub assets: &'e [(ColliderHandle, &'a Asset<'a>)],
     /// The body that the next event is about.
     pub spawned: Option<RigidBodyHandle>,
@@ -39,7 +40,8 @@ fn body_of(world: &PhysicsWorld, id: u64) -> Option<RigidBodyHandle> {
 impl Executor<'_, '_> {
     pub fn obey(&mut self, command: Command) {
         let (world, done) = (&mut *self.world, &mut self.done);
-        let prop_of = |id: u64| self.assets.iter().copied().find(|(prop, _)| *prop == ids::collider(id));
+        let place = |id: u64| self.assets.binary_search_by_key(&id, |(prop, _)| ids::of_collider(*prop));
+        let prop_of = |id: u64| place(id).ok().map(|index| self.assets[index]);
         match command {
             Command::Watch { collider, surroundings, .. } => done.watched.push((ids::collider(collider), surroundings)),
             Command::Ignore { colliders, touching, .. } => _ = done.plan.ignored.insert(colliders, touching),

@@ -5,6 +5,7 @@
 //! search for the closest points has no direction to give, and may return a sideways one. So, as in Bullet and Jolt,
 //! contacts are made on a slightly smaller core, with a margin around it.
 
+use crate::corners::Corners;
 use crate::tuning::TUNING;
 use bytemuck::TransparentWrapper;
 use crumple_core::{Body, COLLIDER_POINTS};
@@ -15,6 +16,7 @@ use rapier3d::parry::shape::{
     TypedShape,
 };
 use rapier3d::prelude::{MassProperties, Pose, SharedShape, Vector};
+use std::sync::OnceLock;
 
 /// The margin around a hull's core, as a share of its longest side. Chosen far above rounding, and far below what
 /// Rapier lets bodies overlap.
@@ -35,15 +37,20 @@ pub struct Hulls(Vec<Option<SharedShape>>);
 impl Hulls {
     pub fn of(body: &Body) -> Self {
         let mut hulls = Self::default();
-        (0..body.asset().hull_count())
-            .for_each(|index| hulls.set(index, body.hull(index, &mut [[0.0; 3]; COLLIDER_POINTS])));
+        for index in 0..body.asset().hull_count() {
+            hulls.set(index, Self::build(body.hull(index, &mut [[0.0; 3]; COLLIDER_POINTS])));
+        }
         hulls
     }
 
-    /// Replaces one. With no points it is gone.
-    pub fn set(&mut self, index: usize, points: &[[f32; 3]]) {
+    /// With no points there is none.
+    pub fn build(points: &[[f32; 3]]) -> Option<SharedShape> {
         let points: Vec<Vector> = points.iter().map(|&point| point.into()).collect();
-        let hull = (!points.is_empty()).then(|| Hull::thickened(&points, SHEET));
+        (!points.is_empty()).then(|| Hull::thickened(&points, SHEET))
+    }
+
+    /// Replaces one.
+    pub fn set(&mut self, index: usize, hull: Option<SharedShape>) {
         if hull.is_some() && self.0.len() <= index {
             self.0.resize(index + 1, None);
         }
@@ -73,7 +80,13 @@ impl Hulls {
 #[derive(Clone)]
 pub struct Hull {
     polyhedron: ConvexPolyhedron,
+    corners: Corners,
     bounds: Aabb,
+    margin: f32,
+    /// Of its core, along each axis.
+    scale: Vector,
+    /// At a density of one. Rapier's continuous detection asks for them in every step.
+    unit_mass: OnceLock<MassProperties>,
 }
 
 /// A hull, shrunk so that each side of its bounds moves in by the margin.
@@ -92,9 +105,11 @@ impl Hull {
         let bounds = Aabb::from_points(points.iter().copied().chain(points.is_empty().then_some(Vector::ZERO)));
         let thickness = share * bounds.extents().max_element().max(1e-4);
         let plump = |hull: &ConvexPolyhedron| {
-            let width =
-                |normal: Vector| (hull.local_support_point(normal) - hull.local_support_point(-normal)).dot(normal);
-            hull.faces().len() >= 4 && hull.faces().iter().all(|face| width(face.normal) > 0.5 * thickness)
+            let is_thick = |first: u32, normal: Vector| {
+                let on_face = hull.points()[hull.vertices_adj_to_face()[first as usize] as usize];
+                hull.points().iter().any(|&point| (on_face - point).dot(normal) > 0.5 * thickness)
+            };
+            hull.faces().len() >= 4 && hull.faces().iter().all(|face| is_thick(face.first_vertex_or_edge, face.normal))
         };
         let thickened = || {
             let sides = [[1., 1., 1.], [1., -1., -1.], [-1., 1., -1.], [-1., -1., 1.]].map(Vector::from_array);
@@ -111,30 +126,24 @@ impl Hull {
         hull.map_or_else(|| SharedShape::ball(thickness), |polyhedron| SharedShape::new(Self::new(polyhedron)))
     }
 
-    fn margin(&self) -> f32 {
-        (MARGIN * self.bounds.extents().max_element()).min(0.5 * self.bounds.half_extents().min_element())
-    }
-
     fn new(polyhedron: ConvexPolyhedron) -> Self {
-        Self { bounds: polyhedron.local_aabb(), polyhedron }
+        let (bounds, corners) = (polyhedron.local_aabb(), Corners::new(polyhedron.points()));
+        let margin = (MARGIN * bounds.extents().max_element()).min(0.5 * bounds.half_extents().min_element());
+        let scale = 1.0 - margin / bounds.half_extents();
+        Self { polyhedron, corners, bounds, margin, scale, unit_mass: OnceLock::new() }
     }
 }
 
 impl Core {
-    /// Along each axis.
-    fn scale(&self) -> Vector {
-        1.0 - self.0.margin() / self.0.bounds.half_extents()
-    }
-
     fn shrink(&self, point: Vector) -> Vector {
         let centre = self.0.bounds.center();
-        centre + (point - centre) * self.scale()
+        centre + (point - centre) * self.0.scale
     }
 }
 
 impl SupportMap for Core {
     fn local_support_point(&self, direction: Vector) -> Vector {
-        self.shrink(self.0.polyhedron.local_support_point(direction * self.scale()))
+        self.shrink(self.0.corners.furthest(direction * self.0.scale))
     }
 }
 
@@ -189,7 +198,7 @@ impl Hull {
 
 impl SupportMap for Hull {
     fn local_support_point(&self, direction: Vector) -> Vector {
-        self.polyhedron.local_support_point(direction)
+        self.corners.furthest(direction)
     }
 }
 
@@ -215,7 +224,7 @@ impl Shape for Hull {
     }
 
     fn compute_aabb(&self, position: &Pose) -> Aabb {
-        self.polyhedron.aabb(position)
+        self.corners.bounds(position)
     }
 
     fn compute_local_bounding_sphere(&self) -> BoundingSphere {
@@ -231,7 +240,9 @@ impl Shape for Hull {
     }
 
     fn mass_properties(&self, density: f32) -> MassProperties {
-        self.polyhedron.mass_properties(density)
+        let mut mass = *self.unit_mass.get_or_init(|| self.polyhedron.mass_properties(1.0));
+        mass.set_mass(mass.mass() * density, true);
+        mass
     }
 
     fn shape_type(&self) -> ShapeType {
@@ -260,6 +271,6 @@ impl Shape for Hull {
     }
 
     fn as_polygonal_feature_map(&self) -> Option<(&dyn PolygonalFeatureMap, f32)> {
-        Some((Core::wrap_ref(self), self.margin()))
+        Some((Core::wrap_ref(self), self.margin))
     }
 }

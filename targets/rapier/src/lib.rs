@@ -25,11 +25,13 @@
 mod air;
 mod census;
 mod commands;
+mod corners;
 mod describe;
 mod hooks;
 mod hull;
 mod ids;
 mod joints;
+mod loads;
 mod pieces;
 mod played;
 mod predict;
@@ -48,3 +50,4 @@ pub use props::News;
 pub use props::{PropEvent, Props, Settings};
 /// The release of Rapier whose types this crate takes.
 pub use rapier3d;
+pub use step::Timing;

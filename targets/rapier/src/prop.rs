@@ -11,6 +11,7 @@ pub struct Prop<'a> {
     /// What the core's world remembers of it.
     record: Vec<u32>,
     pub frozen: bool,
+    pub priority: f32,
     /// Whether the game has changed it, so that it may grow by any amount.
     pub edited: bool,
     /// The game's own standing loads.
@@ -26,6 +27,7 @@ impl<'a> Prop<'a> {
             memory: vec![0; asset.state_bytes().div_ceil(4)],
             record: vec![0; asset.actor_bytes().div_ceil(4)],
             frozen: false,
+            priority: 1.0,
             edited: false,
             loads: Vec::new(),
             hulls: Hulls::default(),

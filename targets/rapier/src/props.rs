@@ -2,11 +2,12 @@
 
 use crate::census::{Census, Changes};
 use crate::hull::Hulls;
+use crate::loads::Loads;
 use crate::pieces::{Pieces, tensor};
 use crate::played::Played;
 use crate::prop::{Prop, Table};
 use crate::{air, joints};
-use crumple_core::{Asset, Body, Error, Event, Jobs, Load, World, WorldSettings};
+use crumple_core::{Asset, Body, Calibration, Error, Event, Jobs, Load, World, WorldSettings};
 use rapier3d::prelude::*;
 
 /// How a world's props take their knocks. It may change between any two steps.
@@ -76,6 +77,8 @@ pub struct Props<'a> {
     pub settings: Settings,
     /// The game's job system, among which a step shares its work. By default there is none.
     pub jobs: Option<&'a dyn Jobs>,
+    /// What [`Props::step_within`] has learned of this machine.
+    pub calibration: Calibration,
     pub(crate) table: Table<'a>,
     /// Each asset's collider as baked, which its props share until they dent.
     hulls: Vec<(&'a Asset<'a>, Hulls, SharedShape, MassProperties)>,
@@ -93,10 +96,13 @@ pub struct Props<'a> {
     pub(crate) scratched: Vec<ColliderHandle>,
     pub(crate) events: Vec<PropEvent>,
     pub(crate) skipped: usize,
+    /// The units of work of the last step, outside of the core.
+    pub(crate) work: u64,
     /// The gravity and wind that anchored props are loaded with.
     pub(crate) weather: Option<(Vector, Option<Vector>)>,
     pub(crate) census: Census,
     pub(crate) changes: Changes,
+    pub(crate) loads: Loads,
 }
 
 impl<'a> Props<'a> {
@@ -186,6 +192,13 @@ impl<'a> Props<'a> {
         }
     }
 
+    /// Sets how much a prop's crashes matter when the budget cannot play them all: 0 or more, by default 1. It
+    /// multiplies their energy in the ranking. Raise it for the player's car, and lower it away from the camera.
+    pub fn set_priority(&mut self, prop: ColliderHandle, priority: f32) -> Result<(), Error> {
+        let found = self.table.get_mut(prop).filter(|_| (0.0..=f32::MAX).contains(&priority));
+        found.map(|prop| prop.priority = priority).ok_or(Error::InvalidArgument)
+    }
+
     /// Freezes or thaws every prop on a rigid body, and on the moving bodies that joints tie to it.
     pub fn set_cluster_frozen(&mut self, world: &PhysicsWorld, body: RigidBodyHandle, frozen: bool) {
         for member in joints::cluster(world, body).into_iter().filter_map(|member| world.bodies.get(member)) {
@@ -223,6 +236,16 @@ impl<'a> Props<'a> {
     /// How many crashes wait for the budget, or are being played.
     pub fn backlog(&self) -> usize {
         self.core.backlog()
+    }
+
+    /// The joules that the last step's dents took on a cage.
+    pub fn played_energy(&self) -> f32 {
+        self.core.played_energy()
+    }
+
+    /// The joules that they took at once: as a cage's cheap dent, or as a baked one.
+    pub fn pressed_energy(&self) -> f32 {
+        self.core.pressed_energy()
     }
 }
 

@@ -2,21 +2,37 @@
 //!
 //! Impacts are foreseen on copies of the poses, so Rapier starts the frame where it was.
 
+use crate::census::Motion;
 use crate::commands::{Done, Executor};
 use crate::hooks::{Hooks, Plan, StepOverrides};
+use crate::hull::Hulls;
 use crate::props::Props;
 use crate::report::{Report, Scene};
 use crate::shapes::Shapes;
 use crate::tuning::TUNING;
-use crate::{air, census, describe, ids, predict, touch};
+use crate::{air, describe, ids, predict, touch};
 use crumple_core::{Actor, Budget, Error, Frame};
 use rapier3d::prelude::*;
+use std::time::{Duration, Instant};
+
+/// Where the time of a step went.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// Into finding crashes, dents and new colliders.
+    pub props: Duration,
+    /// Into Rapier's own step.
+    pub rapier: Duration,
+}
+
+/// The bytes that the core leaves between two props' scratch.
+const CACHE_LINE: usize = 64;
 
 impl Props<'_> {
     /// Steps the world once, and dents the props that are struck or overloaded in that step.
     ///
-    /// Finding crashes, denting and new colliders draw on `budget`, the strongest crash first. A dent
-    /// that does not fit waits for later steps, and Rapier itself never waits. See also
+    /// Finding crashes, denting and new colliders draw on `budget`, the strongest crash first. A crash
+    /// that the cage has no time for takes a cheap dent at once, and Rapier itself never waits. See also
     /// [`Props::skipped`]. Fails with [`Error::InvalidArgument`], and
     /// does nothing, if [`Props::settings`] are out of range.
     pub fn step(&mut self, world: &mut PhysicsWorld, budget: &mut Budget) -> Result<(), Error> {
@@ -32,21 +48,53 @@ impl Props<'_> {
         game: &dyn PhysicsHooks,
         events: &dyn EventHandler,
     ) -> Result<(), Error> {
+        self.step_around(world, budget, game, events, &mut || ())
+    }
+
+    /// Like [`Props::step_with_events`], with a budget in `time` for all but Rapier's own step. It reads the clock, and
+    /// keeps [`Props::calibration`] up to date, so its results depend on the machine.
+    pub fn step_within(
+        &mut self,
+        world: &mut PhysicsWorld,
+        time: Duration,
+        game: &dyn PhysicsHooks,
+        events: &dyn EventHandler,
+    ) -> Result<Timing, Error> {
+        let (start, mut laps) = (Instant::now(), [Duration::ZERO; 2]);
+        let mut budget = self.calibration.budget(time.as_secs_f32() * 1e6);
+        self.step_around(world, &mut budget, game, events, &mut || laps = [laps[1], start.elapsed()])?;
+        let rapier = laps[1] - laps[0];
+        let props = start.elapsed() - rapier;
+        self.calibration.record(self.work + self.core.work(), props.as_secs_f32() * 1e6);
+        Ok(Timing { props, rapier })
+    }
+
+    /// Calls `lap` just before Rapier's step, and just after it.
+    fn step_around(
+        &mut self,
+        world: &mut PhysicsWorld,
+        budget: &mut Budget,
+        game: &dyn PhysicsHooks,
+        events: &dyn EventHandler,
+        lap: &mut dyn FnMut(),
+    ) -> Result<(), Error> {
         if !self.settings.is_sound() {
             return Err(Error::InvalidArgument);
         }
         self.settings.apply_to(&mut self.core.settings, &world.integration_parameters);
         self.pieces.untangle(world);
-        self.register_new_colliders(world, game, events);
-        self.apply_gravity_and_wind(world);
-        let awake = census::awake(world);
+        let mut awake = Vec::with_capacity(self.changes.0.len());
+        self.register_new_colliders(world, game, events, &mut awake);
+        self.apply_gravity_and_wind(world, &mut awake);
         let (report, meeting) = self.report(world, game, &awake, budget);
         let done = self.play(world, report, budget)?;
         let plan = self.take_up(world, done);
         self.played.before_step(world, &plan, events);
         let overrides = StepOverrides::apply(world, &meeting, &plan);
-        self.changes.before_step(world, &awake);
+        self.changes.before_step(world, awake, plan.pushes.iter().map(|(body, _)| *body));
+        lap();
         world.step_with_events(&Hooks { game, pieces: &self.pieces, plan: &plan, overrides: &overrides }, events);
+        lap();
         self.changes.after_step(world);
         overrides.revert(world);
         self.played.after_step(world, &plan, events);
@@ -56,18 +104,24 @@ impl Props<'_> {
     }
 
     /// A step of no length shows Rapier's broad phase what the game has added or enabled, which may be about to hit.
-    fn register_new_colliders(&mut self, world: &mut PhysicsWorld, game: &dyn PhysicsHooks, events: &dyn EventHandler) {
-        if self.census.take(world) {
+    fn register_new_colliders(
+        &mut self,
+        world: &mut PhysicsWorld,
+        game: &dyn PhysicsHooks,
+        events: &dyn EventHandler,
+        awake: &mut Vec<Motion>,
+    ) {
+        if self.census.take(world, awake) {
             let dt = std::mem::take(&mut world.integration_parameters.dt);
             let (plan, overrides) = &Default::default();
             world.step_with_events(&Hooks { game, pieces: &self.pieces, plan, overrides }, events);
             world.integration_parameters.dt = dt;
             // The colliders of a body that was enabled have now followed it.
-            self.census.take(world);
+            self.census.take(world, awake);
         }
     }
 
-    fn apply_gravity_and_wind(&mut self, world: &mut PhysicsWorld) {
+    fn apply_gravity_and_wind(&mut self, world: &mut PhysicsWorld, awake: &mut Vec<Motion>) {
         let (gravity, wind) = (world.gravity, self.settings.wind);
         // A gust is felt once it differs by a tenth, so that a wind that never rests does not keep everything awake.
         let similar = |then: Option<Vector>| match (then, wind) {
@@ -80,10 +134,12 @@ impl Props<'_> {
             self.watched.extend(loaded.map(|prop| (prop, false)));
             if wind.is_some_and(|wind| wind != Vector::ZERO) {
                 world.wake_up_all(true);
+                self.census.take(world, awake);
             }
         }
         if let Some(wind) = wind {
-            air::blow(world, wind);
+            air::blow(world, awake, wind);
+            awake.iter_mut().for_each(|motion| *motion = Motion::of(motion.body, &world.bodies[motion.body]));
         }
     }
 
@@ -92,7 +148,7 @@ impl Props<'_> {
         &mut self,
         world: &PhysicsWorld,
         game: &dyn PhysicsHooks,
-        awake: &[RigidBodyHandle],
+        awake: &[Motion],
         budget: &mut Budget,
     ) -> (Report, Vec<[ColliderHandle; 2]>) {
         let (plan, overrides) = &Default::default();
@@ -122,8 +178,8 @@ impl Props<'_> {
                 report.add(collider);
             }
         }
-        predict::loads(scene, &self.core, awake, &mut report);
-        self.skipped = found.skipped;
+        self.loads.find(scene, &self.core, (awake, &self.changes), &mut report);
+        (self.skipped, self.work) = (found.skipped, found.work);
         (report, found.meeting)
     }
 
@@ -142,12 +198,17 @@ impl Props<'_> {
             listed.keys().filter(|&&id| ids::bare_body(id).is_none()).map(|&id| ids::collider(id)).collect();
         let assets: Vec<_> = handles.iter().filter_map(|&it| Some((it, self.table.get(it)?.asset))).collect();
         let props = self.table.each_mut(&handles).into_iter();
-        let mut props: Vec<_> = props.map(|prop| prop.map(|prop| (prop.frozen, prop.body_and_record()))).collect();
+        let mut props: Vec<_> =
+            props.map(|prop| prop.map(|prop| (prop.frozen, prop.priority, prop.body_and_record()))).collect();
 
-        let mut needed: Vec<_> = assets.iter().map(|(_, asset)| asset.scratch_bytes()).collect();
-        needed.sort_unstable_by(|a, b| b.cmp(a));
-        let words = needed.iter().take(TUNING.most_cages).sum::<usize>().div_ceil(4);
-        self.scratch.resize(self.scratch.len().max(words), 0);
+        let mut members: Vec<_> = assets.iter().map(|(_, asset)| asset.member_bytes()).collect();
+        members.sort_unstable_by(|a, b| b.cmp(a));
+        let slot = assets.iter().map(|(_, asset)| asset.scratch_bytes() + CACHE_LINE).max().unwrap_or(0);
+        let bytes = (slot * assets.len().min(TUNING.slots)).max(members.iter().take(TUNING.most_cages).sum());
+        if self.scratch.len() < bytes.div_ceil(4) {
+            // New zeros cost nothing until they are touched.
+            self.scratch = vec![0; bytes.div_ceil(4)];
+        }
 
         let (mut actors, mut props) = (Vec::with_capacity(listed.len()), props.iter_mut());
         for ((&id, shapes), colliders) in listed.keys().zip(&shapes).zip(&colliders) {
@@ -160,8 +221,8 @@ impl Props<'_> {
             let skin = world.colliders.get(ids::collider(id)).map_or(0.0, Collider::contact_skin);
             let actor = actor.with_shapes(colliders).with_skin((skin + shapes.border).clamp(0.0, 1e7));
             actors.push(match prop {
-                Some((false, (body, record))) => actor.with_prop(body, record)?,
-                Some((true, (body, record))) => actor.with_prop(body, record)?.frozen(),
+                Some((false, priority, (body, record))) => actor.with_prop(body, record)?.with_priority(*priority),
+                Some((true, _, (body, record))) => actor.with_prop(body, record)?.frozen(),
                 None => actor,
             });
         }
@@ -180,9 +241,19 @@ impl Props<'_> {
     /// Does what had to wait for the props, and returns what is left for Rapier's step.
     fn take_up(&mut self, world: &mut PhysicsWorld, done: Done) -> Plan {
         let Done { plan, hulls, watched, moved, scratched, events, is_unanchored } = done;
+        let mut built = vec![None; hulls.len()];
+        let build = hulls.iter().zip(&mut built).map(|((.., points), hull)| move || *hull = Hulls::build(points));
+        let mut builds: Vec<_> = build.collect();
+        match self.jobs.filter(|_| hulls.len() > 1) {
+            Some(jobs) => {
+                jobs.run(&mut builds.iter_mut().map(|it| it as &mut (dyn FnMut() + Send)).collect::<Vec<_>>())
+            }
+            None => builds.iter_mut().for_each(|build| build()),
+        }
+        let hulls: Vec<_> = hulls.iter().zip(built).map(|(&(prop, index, _), hull)| (prop, index, hull)).collect();
         for changed in hulls.chunk_by(|a, b| a.0 == b.0) {
             let Some(prop) = self.table.get_mut(changed[0].0) else { continue };
-            changed.iter().for_each(|(_, index, points)| prop.hulls.set(*index, points));
+            changed.iter().for_each(|(_, index, hull)| prop.hulls.set(*index, hull.clone()));
             world.colliders[prop.collider].set_shape(prop.hulls.replacement());
         }
         for &collider in &moved {

@@ -2,11 +2,13 @@
 //!
 //! Only bodies that move fast are looked at, so a world at rest costs nothing.
 
+use crate::census::Motion;
 use crate::describe::parent;
 use crate::touch::{self, Touch};
 use crate::tuning::TUNING;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::parry::utils::hashset::HashSet;
 use rapier3d::prelude::*;
 
 /// The first touch of two colliders.
@@ -25,17 +27,60 @@ pub struct Approach {
 }
 
 impl Approach {
-    pub fn of(world: &PhysicsWorld, pair: [ColliderHandle; 2]) -> Self {
+    /// The speed may be given as zero if it is below `least_speed`.
+    pub fn of(world: &PhysicsWorld, pair: [ColliderHandle; 2], least_speed: f32) -> Self {
         let [a, b] = pair.map(|handle| Mover::new(world, handle));
-        let speed = a.velocity.distance(b.velocity) + a.rim_speed + b.rim_speed;
+        let speed = most_closing(world, pair, [&a, &b], least_speed).unwrap_or(0.0);
         Self { speed, energy: 0.5 * speed * speed / (a.inverse_mass() + b.inverse_mass()).max(1e-12) }
     }
+}
+
+/// A bound on the speed at which two colliders close in the coming step. `None` if they cannot meet.
+fn most_closing(world: &PhysicsWorld, pair: [ColliderHandle; 2], [a, b]: [&Mover; 2], enough: f32) -> Option<f32> {
+    let parameters = &world.integration_parameters;
+    let (dt, slop) = (TUNING.look_ahead * parameters.dt, parameters.allowed_linear_error());
+    // They can only meet where their bounds overlap, and often move alike there.
+    let both = a.reach(dt).loosened(slop).intersection(&b.reach(dt).loosened(slop))?;
+    let (flight, rim_speed) = (a.velocity - b.velocity, a.rim_speed + b.rim_speed);
+    let there = a.velocity_at(both.center(), 0.0) - b.velocity_at(both.center(), 0.0);
+    let [a_spin, b_spin] = [a, b].map(|side| side.body.map_or(Vector::ZERO, RigidBody::angvel));
+    let carried = (a_spin.length() * a.velocity.length() + b_spin.length() * b.velocity.length()) * dt;
+    let (spin, arm) = (a_spin - b_spin, both.half_extents().length());
+    let most = (flight.length() + rim_speed).min(there.length() + spin.length() * arm + carried);
+    if most <= enough {
+        return Some(most);
+    }
+    // If a plane parts them, they can only close across it. The engine remembers the last that did.
+    let known = world.contact_pair(pair[0], pair[1]).and_then(|found| {
+        let way = world.colliders[found.collider1].rotation() * found.manifolds().first()?.local_n1;
+        Some(if found.collider1 == pair[0] { way } else { -way })
+    });
+    let ways = known.into_iter().chain([b.middle() - a.middle()]).filter_map(Vector::try_normalize);
+    for (way, gap) in ways.filter_map(|way| Some((way, -b.front(-way)? - a.front(way)?))) {
+        let closing = (flight.dot(way) + rim_speed).min(there.dot(way) + spin.cross(way).length() * arm + carried);
+        if gap > 2.0 * slop + closing.max(0.0) * dt || (gap > -slop && closing <= enough) {
+            return None;
+        }
+    }
+    Some(most)
+}
+
+/// How far a shape reaches along a way, if it is made of convex pieces.
+fn front(shape: &dyn Shape, way: Vector) -> Option<f32> {
+    let Some(compound) = shape.as_compound() else {
+        return Some(shape.as_support_map()?.local_support_point(way).dot(way));
+    };
+    compound.shapes().iter().try_fold(f32::MIN, |most, (pose, piece)| {
+        Some(most.max(pose.translation.dot(way) + front(&**piece, pose.rotation.inverse() * way)?))
+    })
 }
 
 /// A collider in flight.
 struct Mover<'w> {
     collider: &'w Collider,
     body: Option<&'w RigidBody>,
+    /// In its own frame.
+    bounds: Aabb,
     velocity: Vector,
     /// The fastest that spin moves any point of it.
     rim_speed: f32,
@@ -44,13 +89,12 @@ struct Mover<'w> {
 impl<'w> Mover<'w> {
     fn new(world: &'w PhysicsWorld, handle: ColliderHandle) -> Self {
         let collider = &world.colliders[handle];
-        let body = parent(world, collider);
+        let (body, bounds) = (parent(world, collider), collider.shape().compute_local_aabb());
         let rim_speed = body.filter(|body| body.angvel() != Vector::ZERO).map_or(0.0, |body| {
-            let bounds = collider.shape().compute_local_aabb();
             let offset = (collider.position() * bounds.center()).distance(body.center_of_mass());
             body.angvel().length() * (offset + bounds.half_extents().length())
         });
-        Self { collider, body, velocity: body.map_or(Vector::ZERO, RigidBody::linvel), rim_speed }
+        Self { collider, body, bounds, velocity: body.map_or(Vector::ZERO, RigidBody::linvel), rim_speed }
     }
 
     fn inverse_mass(&self) -> f32 {
@@ -61,6 +105,27 @@ impl<'w> Mover<'w> {
         (self.collider.position().append_translation(self.velocity * seconds), self.collider)
     }
 
+    fn middle(&self) -> Vector {
+        self.collider.position() * self.bounds.center()
+    }
+
+    /// How far it reaches along a way, with its skin.
+    fn front(&self, way: Vector) -> Option<f32> {
+        let pose = self.collider.position();
+        Some(
+            front(self.collider.shape(), pose.rotation.inverse() * way)?
+                + pose.translation.dot(way)
+                + self.collider.contact_skin(),
+        )
+    }
+
+    /// A box that it stays within for so many seconds.
+    fn reach(&self, seconds: f32) -> Aabb {
+        let now = self.bounds.transform_by(self.collider.position());
+        let swept = now.merged(&now.translated(self.velocity * seconds));
+        swept.loosened(self.rim_speed * seconds + self.collider.contact_skin())
+    }
+
     fn velocity_at(&self, point: Vector, seconds: f32) -> Vector {
         self.body.map_or(Vector::ZERO, |body| body.velocity_at_point(point - self.velocity * seconds))
     }
@@ -69,16 +134,14 @@ impl<'w> Mover<'w> {
 /// The `wanted` pairs that may meet at more than `least_speed`, each once and in a fixed order.
 pub fn candidates(
     world: &PhysicsWorld,
-    awake: &[RigidBodyHandle],
+    awake: &[Motion],
     least_speed: f32,
     wanted: impl Fn([ColliderHandle; 2]) -> bool,
 ) -> Vec<[ColliderHandle; 2]> {
     let parameters = &world.integration_parameters;
     // No spin below this matters on a body that is up to 50 m across.
     let (slow, still) = (0.25 * least_speed, 0.01 * least_speed / parameters.length_unit);
-    let bodies = awake.iter().map(|&handle| &world.bodies[handle]);
-    let stirring = bodies
-        .filter(|body| body.linvel().length_squared() > slow * slow || body.angvel().length_squared() > still * still);
+    let stirring = awake.iter().filter(|motion| motion.exceeds(slow, still)).map(|motion| &world.bodies[motion.body]);
     let (mut fast, mut swept) = (Vec::new(), Vec::new());
     for &handle in stirring.flat_map(RigidBody::colliders) {
         let mover = Mover::new(world, handle);
@@ -94,12 +157,13 @@ pub fn candidates(
     }
     // The broad phase knows where the slow ones are, but not where the other fast ones are going.
     let flights = Bvh::from_leaves(BvhBuildStrategy::Binned, &swept);
-    let mut pairs = Vec::new();
-    for (&a, bounds) in fast.iter().zip(&swept) {
-        let others = touch::near(world, *bounds)
-            .into_iter()
-            .chain(flights.intersect_aabb(bounds).map(|leaf| fast[leaf as usize]));
-        let others = others.filter(|&b| a != b && wanted([a, b]));
+    let (mut pairs, is_fast) = (Vec::new(), HashSet::<_>::from_iter(fast.iter().copied()));
+    for (place, (&a, bounds)) in fast.iter().zip(&swept).enumerate() {
+        let queries = world.query_pipeline();
+        let resting = queries.intersect_aabb_conservative(*bounds).map(|(handle, _)| handle);
+        let flying =
+            flights.intersect_aabb(bounds).filter(|&leaf| leaf as usize > place).map(|leaf| fast[leaf as usize]);
+        let others = resting.filter(|b| !is_fast.contains(b)).chain(flying).filter(|&b| wanted([a, b]));
         pairs.extend(others.map(|b| ordered([a, b])));
     }
     pairs.sort_unstable_by_key(|pair| pair.map(ColliderHandle::into_raw_parts));
@@ -117,7 +181,8 @@ pub fn meeting(world: &PhysicsWorld, pair: [ColliderHandle; 2], least_speed: f32
     let (parameters, rim_speed) = (&world.integration_parameters, a.rim_speed + b.rim_speed);
     // A little early, since the engine starts to slow a body that it predicts to touch.
     let (dt, slop) = (TUNING.look_ahead * parameters.dt, parameters.allowed_linear_error());
-    let seconds = time_of_impact(world, &a, &b, dt, slop).or((rim_speed * dt > slop).then_some(0.0))?;
+    let cast = || time_of_impact(world, &a, &b, dt, slop).or((rim_speed * dt > slop).then_some(0.0));
+    let seconds = if are_touching(world, pair, slop) { 0.0 } else { cast()? };
     let closing =
         |touch: &Touch| (a.velocity_at(touch.point, seconds) - b.velocity_at(touch.point, seconds)).dot(touch.normal);
     let mut touches = touch::between(world, [a.after(seconds), b.after(seconds)], 2.0 * slop + rim_speed * dt);
@@ -137,6 +202,21 @@ pub fn meeting(world: &PhysicsWorld, pair: [ColliderHandle; 2], least_speed: f32
     let lighter = if a.inverse_mass() > b.inverse_mass() { &a } else { &b };
     let centre = lighter.body.map_or(first.point, RigidBody::center_of_mass) + lighter.velocity * seconds;
     Some(Meeting { seconds, point: nearest_to_line(&touches, centre, first), normal: first.normal })
+}
+
+/// Whether the engine has the two within `slop` of each other, so that a cast would find them at once.
+fn are_touching(world: &PhysicsWorld, [a, b]: [ColliderHandle; 2], slop: f32) -> bool {
+    world.contact_pair(a, b).is_some_and(|pair| {
+        let sides = [pair.collider1, pair.collider2].map(|it| &world.colliders[it]);
+        let mut touches = pair.solver_manifolds().iter().flat_map(|manifold| touch::solved(manifold, sides));
+        touches.any(|(touch, impulse)| impulse > 0.0 && touch.gap < slop)
+    })
+}
+
+/// How many times a plain pair's work the search takes: compounds meet with several of their pieces.
+pub fn weight(world: &PhysicsWorld, pair: [ColliderHandle; 2]) -> u64 {
+    let [a, b] = pair.map(|it| world.colliders[it].shape().as_compound().map_or(1, |compound| compound.shapes().len()));
+    (a * b).isqrt() as u64
 }
 
 fn time_of_impact(world: &PhysicsWorld, a: &Mover, b: &Mover, dt: f32, slop: f32) -> Option<f32> {

@@ -26,10 +26,16 @@ pub struct Tuning {
     /// In least speeds: a faster pair is looked at whatever the budget. Chosen where it moves a third of a metre a
     /// frame, and could tunnel.
     pub bullet_speed: f32,
+    /// The share of the least speed below which a body is at rest, and the steps between two looks at what it weighs on.
+    /// Chosen below any motion that shows, and as a delay that does not.
+    pub still: f32,
+    pub resting_steps: u32,
     /// The bodies around a crash whose constraints count. Chosen to bound the cost in a pile.
     pub most_bodies: usize,
     /// The most cages that the core plays together, for which there must be scratch.
     pub most_cages: usize,
+    /// The props that can work side by side, for which there must be scratch. Chosen as the cores that a game may spare.
+    pub slots: usize,
     /// The share of a prop's mass below which a neighbour is left to Rapier while the prop deforms. Chosen to pass
     /// over fragments of glass.
     pub splinter: f32,
@@ -65,8 +71,11 @@ pub const TUNING: Tuning = Tuning {
     touch_cost: 20_000,
     least_pairs: 8,
     bullet_speed: 20.0,
+    still: 0.01,
+    resting_steps: 4,
     most_bodies: 12,
     most_cages: 16,
+    slots: 4,
     splinter: 0.002,
     bulge: 0.05,
     growth: 0.5,

@@ -106,7 +106,8 @@ impl<'m> BodyMut<'_, 'm> {
         let stepping = self.scale_masses(space, task.scaling, task.most_seconds / 8.0, period);
         let (mut frame, fastest_node) = self.launch(space);
         let fastest = max(fastest_node, scene.enter(frame.centre, shape.size, edge));
-        let plan = self.plan(stepping, fastest, task.most_seconds);
+        let mut plan = self.plan(stepping, fastest, task.most_seconds);
+        plan.steps = plan.steps.min(self.affordable_steps(budget, awake, plan.period));
         let travel = plan.fastest * plan.dt * plan.steps as f32;
         let loads = if self.bears_loads() { self.limited_loads(space.loads) } else { &[] };
 

@@ -1,11 +1,12 @@
 //! One of the engine's colliders, for one frame.
 
-use super::record::Record;
+use super::record::{Playing, Record};
 use crate::base::arena::{Arena, claim};
 use crate::base::math::{Vec3, all_finite};
 use crate::base::rigid::Twist;
+use crate::cage::Slice;
 use crate::world::{ProxyShape, Rigid};
-use crate::{Asset, Body, Collider, Error};
+use crate::{Asset, Body, Budget, Collider, Error, Hit, Refit};
 
 /// A collider that takes part in a frame: a prop, or something that it may meet.
 pub struct Actor<'a> {
@@ -17,6 +18,7 @@ pub struct Actor<'a> {
     pub(super) last_change: Twist,
     pub(super) shapes: &'a [Collider<'a>],
     pub(super) skin: f32,
+    pub(super) priority: f32,
     pub(super) is_pushable: bool,
     pub(super) prop: Option<Prop<'a>>,
     pub(super) notes: Notes,
@@ -48,6 +50,43 @@ pub(super) struct Notes {
     pub scratched: bool,
     pub watch: bool,
     pub needs_surroundings: bool,
+    /// The hit that its cage is about to be given, and whether the one that it plays makes way.
+    pub claim: Playing,
+    pub is_hastened: bool,
+    /// The next piece of its own work, while that waits for a share of the budget.
+    pub slice: Option<Slice>,
+    pub task: Option<Task>,
+    /// The units that its task took, and whether those were all that it had.
+    pub spent: u64,
+    pub is_cut_short: bool,
+    /// Its plastic work before the step, and the joules of its cheap dents: all of them, and the last.
+    pub absorbed: f32,
+    pub pressed: f32,
+    pub last_pressed: f32,
+    /// If parts have left it or come back, the momentum that they took, against its own motion.
+    pub lost: Option<Vec3>,
+    pub fitting: Fitting,
+}
+
+/// Where a prop's collider stands in a step.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Fitting {
+    /// There is no budget for it.
+    #[default]
+    Late,
+    Due,
+    Done(Refit),
+}
+
+/// Work on one prop alone.
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    /// A dent at once.
+    Press(Hit),
+    /// Ends the hit that its cage plays.
+    Hasten,
+    /// By so many seconds.
+    Advance(f32, Budget),
 }
 
 /// Where a prop stands with the islands of a frame.
@@ -74,6 +113,7 @@ impl<'a> Actor<'a> {
             last_change,
             shapes: &[],
             skin: 0.0,
+            priority: 1.0,
             is_pushable: true,
             prop: None,
             notes,
@@ -132,6 +172,13 @@ impl<'a> Actor<'a> {
         Self { skin, ..self }
     }
 
+    /// Sets how much a prop's crashes matter when the budget cannot play them all: 0 or more, by default 1. It
+    /// multiplies their energy in the ranking. Raise it for the player's car, and lower it away from the camera.
+    #[must_use]
+    pub fn with_priority(self, priority: f32) -> Self {
+        Self { priority, ..self }
+    }
+
     /// Says that the engine cannot follow a [`Command::Push`](crate::Command::Push) for it, as for a link of an
     /// articulation. The engine then keeps all of its contacts.
     #[must_use]
@@ -150,6 +197,7 @@ impl<'a> Actor<'a> {
         all_finite(
             [self.acceleration, self.last_change.linear, self.last_change.angular].map(<[f32; 3]>::from).as_flattened(),
         ) && (0.0..=1e7).contains(&self.skin)
+            && (0.0..=f32::MAX).contains(&self.priority)
             && self.shapes.iter().all(Collider::is_sound)
     }
 
@@ -184,5 +232,10 @@ impl Asset<'_> {
         let mut arena = Arena::measure();
         Record::lay_out(self, &mut arena);
         arena.used()
+    }
+
+    /// Bytes of a [`World`](crate::World)'s scratch that a body takes while it is played together with others.
+    pub fn member_bytes(&self) -> usize {
+        self.method.cage().map_or(0, |cage| cage.member_bytes())
     }
 }

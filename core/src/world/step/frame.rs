@@ -128,6 +128,8 @@ pub(super) struct Step<'s, 'a> {
     pub joints: &'s [Joint],
     pub budget: &'s mut Budget,
     pub scratch: &'s mut [u8],
+    /// The most of that which one prop needs.
+    pub scratch_bytes: usize,
     pub emit: &'s mut dyn FnMut(Command),
     pub threads: Threads<'a>,
 }

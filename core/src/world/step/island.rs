@@ -118,12 +118,14 @@ impl Island {
         })
     }
 
-    /// An impact must fit in the budget. A slow press may be slowed further.
+    /// An impact must fit in the budget. A slow press may be slowed further, to one burst a frame.
     fn is_affordable(&self, step: &Step) -> bool {
         let members = self.members.iter().filter_map(|index| step.actors.get(*index));
-        let per_second =
-            members.filter(|it| it.notes.is_fast).filter_map(cage).fold(0.0, |sum, it| sum + it.crash_cost());
-        !step.budget.is_spent() && per_second * step.dt <= step.budget.left() as f32
+        let least = |actor: &Actor| {
+            cage(actor)
+                .map_or(0.0, |it| if actor.notes.is_fast { it.crash_cost() * step.dt } else { it.contact_cost() })
+        };
+        !step.budget.is_spent() && members.map(least).sum::<f32>() <= step.budget.left() as f32
     }
 
     /// Makes the carriers, links and rows, and returns the obstacles.

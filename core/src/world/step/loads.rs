@@ -180,7 +180,7 @@ impl Step<'_, '_> {
                 prop.record.prove(force * SETTINGS.proof_margin, prop.body.absorbed());
             } else if let Ok(crash) = Crash::new(sides, load.point.into(), inward.into()) {
                 let crash = self.settings.applied_to(crash.with_friction(first.friction)).pressing(side, energy);
-                queue.add(Entry { colliders: first.colliders, crash, closing: false, course: Course::Queued });
+                queue.add(Entry::new(first.colliders, crash, false, Course::Queued));
             }
         }
         self.contacts = contacts;

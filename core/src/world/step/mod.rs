@@ -2,7 +2,8 @@
 //!
 //! The engine tells of its colliders as [`Actor`]s, and of each [`Contact`] and [`Joint`] between them. [`triage`]
 //! finds what can damage a prop. Where the budget allows, an [`island`] of cages and the bodies around them is then
-//! [`played`](play) through the frame, and the engine takes its impulses. Any other crash waits in the [`queue`].
+//! [`played`](play) through the frame, and the engine takes its impulses. Any other crash goes to the [`queue`], where
+//! the [`schedule`] picks a solver for each side. The props then do their [`tasks`].
 //! Last, [`serve`] turns what has become of each prop into [`Command`]s.
 
 mod actor;
@@ -17,8 +18,11 @@ mod outcome;
 mod play;
 mod queue;
 mod record;
+mod refit;
+mod schedule;
 mod serve;
 mod state;
+mod tasks;
 mod triage;
 
 pub use actor::Actor;

@@ -47,7 +47,7 @@ impl Island {
         let contacts = core::mem::take(&mut step.contacts);
         for (first, pair) in pairs(contacts).filter(|(first, _)| self.sources.contains(&Source::Pair(first.sides))) {
             if let Some(crash) = step.strongest(pair, queue) {
-                queue.add(Entry { colliders: first.colliders, crash, closing: true, course: Course::Played(0.0) });
+                queue.add(Entry::new(first.colliders, crash, true, Course::Played(0.0)));
             }
             let pressed = self.pressed(step, first.sides, faster);
             (step.emit)(Command::Ignore { colliders: first.colliders, touching: pressed.total > 0.0 });
@@ -241,7 +241,7 @@ fn let_through(step: &Step, queue: &mut Queue, sides: [usize; 2], pressed: Press
     crash.layers.done = 2;
     let colliders = [a.id, b.id];
     queue.entries.iter_mut().filter(|entry| entry.colliders == colliders).for_each(|entry| entry.closing = false);
-    queue.add(Entry { colliders, crash, closing: true, course: Course::Felled });
+    queue.add(Entry::new(colliders, crash, true, Course::Felled));
 }
 
 impl Episode {

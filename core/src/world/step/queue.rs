@@ -1,11 +1,11 @@
 //! The crashes that are under way, the strongest first.
 //!
-//! One that no island plays is a hit on each side, which may take many frames. The engine stops the two meanwhile.
+//! One that no island plays is a hit on each side, and the engine stops the two.
 
 use super::actor::Actor;
 use super::command::Command;
 use super::frame::{Step, find, sort};
-use crate::base::math::Vec3;
+use crate::base::math::{Vec3, max};
 use crate::world::Crash;
 use heapless::Vec;
 
@@ -19,6 +19,11 @@ pub(super) struct Entry {
     /// Whether the two have yet to be stopped. A blow that was passed on never has.
     pub closing: bool,
     pub course: Course,
+    /// In the schedule of one step: whether it has layers to go, which sides their cages play, and the actor that is
+    /// taking its cheap dent.
+    pub is_due: bool,
+    pub on_cage: [bool; 2],
+    pub pressing: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +45,11 @@ pub(super) struct Queue {
 }
 
 impl Entry {
-    fn is_waiting(&self) -> bool {
+    pub(super) fn new(colliders: [u64; 2], crash: Crash, closing: bool, course: Course) -> Self {
+        Self { colliders, crash, closing, course, is_due: false, on_cage: [false; 2], pressing: None }
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
         !matches!(self.course, Course::Played(_)) && !self.crash.is_finished()
     }
 }
@@ -134,13 +143,21 @@ impl Queue {
         self.entries.truncate(kept);
     }
 
-    /// Works on the hits, and tells the engine how to meet each pair.
-    pub(super) fn advance(&mut self, step: &mut Step) {
-        sort(&mut self.entries, |a, b| a.crash.energy() > b.crash.energy());
+    /// Works on the hits, and tells the engine how to meet each pair. `allowance` is what the frame began with.
+    pub(super) fn advance(&mut self, step: &mut Step, allowance: u64) {
+        let rank = |entry: &Entry| {
+            let props = entry.colliders.into_iter().filter_map(|id| step.actors.get(find(step.actors, id)?));
+            entry.crash.energy()
+                * props.filter(|it| it.yielding().is_some()).fold(0.0, |most, it| max(most, it.priority))
+        };
+        sort(&mut self.entries, |a, b| rank(a) > rank(b));
+        if !step.budget.is_unlimited() {
+            step.schedule(self, allowance);
+        }
         let dt = step.paced();
         for entry in &mut self.entries {
             let mut sides = actors_of(step.actors, entry.colliders);
-            if entry.is_waiting() && !step.budget.is_spent() {
+            if entry.is_waiting() && step.budget.is_unlimited() {
                 let [a, b] = sides.each_mut().map(|side| side.as_mut().filter(|it| it.yielding().is_some()));
                 let [a, b] = [a, b].map(|side| side.and_then(|it| it.prop.as_mut()).map(|prop| &mut prop.body));
                 let moved = entry.crash.advance(a, b, dt, step.budget, step.scratch).unwrap_or_default();

@@ -27,6 +27,36 @@ pub(super) struct Record {
     pub seats: [Seat; MOST_SEATS],
     pub probe: Probe,
     pub episode: Episode,
+    pub playing: Playing,
+    /// One more than the step in which it last had a share of the budget.
+    pub served_at: u32,
+    /// Non-zero while its collider waits for the budget.
+    pub is_unfit: u32,
+}
+
+/// A queued crash's hit that a cage plays under a budget. All zeros is none.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Playing {
+    /// The world's, since it began.
+    pub seconds: f32,
+    /// Its joules times the prop's priority.
+    pub weight: f32,
+    /// Units of work: for all of it and for one slice, as estimated.
+    pub cost: f32,
+    pub slice: f32,
+    /// The share of its energy that the striker has left.
+    pub unspent: f32,
+}
+
+impl Playing {
+    pub(super) fn is_on(&self) -> bool {
+        self.seconds > 0.0
+    }
+
+    pub(super) fn weight_left(&self) -> f32 {
+        self.weight * self.unspent
+    }
 }
 
 pub(super) const MOST_SEATS: usize = 4;
@@ -91,6 +121,11 @@ impl Record {
         let (size, proven) = (length(force), Vec3::from(self.proven));
         size <= self.least_load
             || (size <= length(proven) && force.dot(&proven).abs() >= SETTINGS.same_load_cosine * size * length(proven))
+    }
+
+    /// The steps since it last had a share of the budget. A hit that has yet to show has waited longest.
+    pub(super) fn waited_since(&self, step: u32) -> u32 {
+        if self.playing.is_on() && self.playing.unspent == 1.0 { u32::MAX } else { step.wrapping_sub(self.served_at) }
     }
 
     /// Notes a seat. The one that has pressed least lately makes way.

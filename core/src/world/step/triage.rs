@@ -106,7 +106,9 @@ impl Step<'_, '_> {
             if prop.record.episode.is_on() {
                 (actor.notes.urge, actor.notes.is_fast) = (f32::MAX, prop.record.episode.is_fast != 0);
             }
-            if queue.waits_for(actor.id) || self.settings.exaggeration == 0.0 || self.dt == 0.0 {
+            let is_playing = prop.record.playing.is_on() && !prop.body.is_settled();
+            (actor.notes.absorbed, actor.notes.is_struck) = (prop.body.absorbed(), actor.notes.is_struck || is_playing);
+            if is_playing || queue.waits_for(actor.id) || self.settings.exaggeration == 0.0 || self.dt == 0.0 {
                 actor.notes.turn = Turn::Refused;
             }
         }
@@ -125,7 +127,8 @@ impl Step<'_, '_> {
     /// The cage that most needs an island.
     pub(super) fn most_urgent(&self) -> Option<usize> {
         let urged = self.actors.iter().enumerate().filter(|(_, actor)| actor.notes.urge > 0.0 && actor.can_join());
-        urged.reduce(|a, b| if b.1.notes.urge > a.1.notes.urge { b } else { a }).map(|(index, _)| index)
+        let rank = |actor: &Actor| actor.notes.urge * actor.priority;
+        urged.reduce(|a, b| if rank(b.1) > rank(a.1) { b } else { a }).map(|(index, _)| index)
     }
 
     /// Leaves to the engine the pairs that no island has played, and queues their dents.
@@ -186,17 +189,12 @@ impl Step<'_, '_> {
         held.iter().filter_map(|index| self.actors.get(*index)).for_each(|actor| _ = rigids.push(actor.rigid));
         _ = crash.propagate_impulse(&mut rigids, &mut constraints, |ends, crash| {
             if let Some(sides) = self.sides(ends.map(|end| held.at(end))) {
-                queue.add(Entry {
-                    colliders: sides.map(|actor| actor.id),
-                    crash,
-                    closing: false,
-                    course: Course::Queued,
-                });
+                queue.add(Entry::new(sides.map(|actor| actor.id), crash, false, Course::Queued));
             }
         });
         if crash.can_damage() {
             let course = if self.fell(sides, &crash) { Course::Felled } else { Course::Queued };
-            queue.add(Entry { colliders, crash, closing: true, course });
+            queue.add(Entry::new(colliders, crash, true, course));
         }
     }
 

@@ -7,6 +7,7 @@ mod colliders;
 mod energy;
 mod manners;
 mod metal;
+mod press;
 mod snapshots;
 mod threads;
 

@@ -95,8 +95,8 @@ fn a_small_budget_serves_the_strongest_first_and_gets_there() {
     let mut yard = Yard::earth();
     let drums = [6.0, 16.0, 10.0].map(|speed| yard.drum([speed, 0.05, 0.0], [0.0, -speed, 0.0]));
     let mut order = Vec::new();
-    for _ in 0..3000 {
-        yard.props.step(&mut yard.world, &mut Budget::new(400_000)).unwrap();
+    for _ in 0..60 {
+        yard.props.step(&mut yard.world, &mut Budget::new(1)).unwrap();
         let dented = yard.props.events().iter().filter(|event| matches!(event.event, Event::Dented { .. }));
         order.extend(dented.map(|event| event.prop));
     }
@@ -223,7 +223,7 @@ fn a_crowd_beyond_the_budget_keeps_its_strongest_crashes() {
         .map(|i| yard.drum([2.0 * f32::from(i), 0.05, 0.0], [0.0, -6.0 - f32::from(i) / 20.0, 0.0]))
         .collect();
     yard.props.step(&mut yard.world, &mut Budget::new(2_000_000)).unwrap();
-    assert!(yard.props.skipped() > 100 && yard.props.backlog() >= 8);
+    assert!(yard.props.skipped() > 100 && yard.props.moved().len() >= 8);
     (0..30).for_each(|_| yard.props.step(&mut yard.world, &mut Budget::new(2_000_000)).unwrap());
     assert!(yard.absorbed(drums[199]) > 0.0 && yard.absorbed(drums[0]) == 0.0);
 }

@@ -5,6 +5,7 @@ mod crashes;
 mod quiet;
 mod rapier;
 mod rules;
+mod schedule;
 mod worlds;
 
 use crumple::internal::{bake_source, plain_drum};

@@ -44,7 +44,13 @@ pub(super) fn set_jobs(world: Option<&mut CrumpleWorld>, jobs: Option<&'static C
 }
 
 pub(super) fn info(world: Option<&CrumpleWorld>) -> Result<CrumpleWorldInfo> {
-    CrumpleWorld::get(world).map(|(world, _)| CrumpleWorldInfo { backlog: world.backlog(), skipped: world.skipped() })
+    CrumpleWorld::get(world).map(|(world, _)| CrumpleWorldInfo {
+        backlog: world.backlog(),
+        skipped: world.skipped(),
+        work: world.work(),
+        played_energy: world.played_energy(),
+        pressed_energy: world.pressed_energy(),
+    })
 }
 
 pub(super) fn record_bytes(body: Option<&CrumpleBody>) -> Result<usize> {
@@ -74,6 +80,7 @@ unsafe fn actor<'a>(given: &CrumpleActor, shapes: &'a [Collider<'a>]) -> Result<
         .with_shapes(own.ok_or(CrumpleStatus::InvalidArgument)?)
         .with_acceleration(given.acceleration)
         .with_last_change(given.last_velocity_change, given.last_angular_change)
+        .with_priority(if given.priority == 0.0 { 1.0 } else { given.priority })
         .with_skin(given.skin);
     if let Some(body) = unsafe { given.body.as_mut() } {
         let record = unsafe { slice_mut(given.record.cast(), given.record_bytes) }?;

@@ -1,0 +1,135 @@
+//! The work that each prop does alone, and so side by side with the others.
+//!
+//! The budget is shared out beforehand, and a step that is cut short keeps a slot of the scratch to itself. So the
+//! bits do not depend on the threads.
+
+use super::actor::{Actor, Task, Turn};
+use super::frame::Step;
+use super::queue::Queue;
+use super::record::{Episode, Playing};
+use crate::Budget;
+use crate::base::arena::CACHE_LINE;
+use bytemuck::Zeroable;
+
+impl Step<'_, '_> {
+    /// Advances the props that play a hit, that the game has edited, that the weather has loaded, or that spring back.
+    /// Impacts come first, and take turns if the budget has no slice for each.
+    pub(super) fn advance_props(&mut self, queue: &Queue) {
+        let (mut impacts, mut slices, dt) = (0u64, 0, self.paced());
+        for Actor { id, prop, notes, .. } in self.actors.iter_mut() {
+            let Some(prop) = prop else { continue };
+            if notes.turn == Turn::Played || prop.body.is_settled() {
+                prop.record.playing = Playing::zeroed();
+            }
+            if notes.turn != Turn::Played {
+                prop.record.episode = Episode::zeroed();
+                notes.slice = (!prop.body.is_settled() && !queue.waits_for(*id)).then(|| prop.body.slice());
+            }
+            let playing = &mut prop.record.playing;
+            playing.seconds += if playing.is_on() { self.dt } else { 0.0 };
+            if let Some(slice) = notes.slice.filter(|slice| !slice.is_resumed) {
+                (impacts, slices) = (impacts + 1, slices + slice.units as u64);
+            }
+        }
+        let served = self
+            .budget
+            .left()
+            .saturating_mul(impacts)
+            .saturating_add(slices / 2)
+            .checked_div(slices)
+            .unwrap_or(impacts);
+        let served = if self.budget.is_spent() { 0 } else { served.max(1).min(impacts) };
+        for _ in 0..served {
+            let waited = |actor: &Actor| actor.prop.as_ref().map_or(0, |prop| prop.record.waited_since(self.number));
+            let due = self.actors.iter_mut().filter(|it| it.notes.slice.is_some_and(|slice| !slice.is_resumed));
+            let Some(next) = due.reduce(|a, b| if waited(b) > waited(a) { b } else { a }) else { break };
+            (next.notes.slice, next.notes.task) = (None, Some(Task::Advance(dt, self.budget.share(served))));
+        }
+        self.run_tasks();
+
+        // One slot is left to the impacts. A step that is cut short stays in its own, so none follows it there.
+        let slots = self.slots().1;
+        let kept = if slots == 1 && (served == 0 || self.budget.is_unlimited()) { 1 } else { slots - 1 };
+        let is_resumed = |actor: &&mut Actor| actor.notes.slice.is_some_and(|slice| slice.is_resumed);
+        while !self.budget.is_spent() {
+            let count = self.actors.iter_mut().filter(is_resumed).take(kept).count();
+            for actor in self.actors.iter_mut().filter(is_resumed).take(count) {
+                (actor.notes.slice, actor.notes.task) =
+                    (None, Some(Task::Advance(dt, self.budget.share(count as u64))));
+            }
+            if count == 0 || self.run_in_slots(count, true) {
+                break;
+            }
+        }
+    }
+
+    /// The bytes of a slot that suits every prop, and how many the scratch has.
+    fn slots(&self) -> (usize, usize) {
+        let bytes = (self.scratch_bytes & !(CACHE_LINE - 1)).saturating_add(CACHE_LINE);
+        (bytes, self.scratch.len().checked_div(bytes).unwrap_or(0).max(1))
+    }
+
+    /// Runs the tasks that keep nothing in the scratch, clear of the slots of those that do.
+    pub(super) fn run_tasks(&mut self) {
+        if self.actors.iter().all(|actor| actor.notes.task.is_none()) {
+            return;
+        }
+        let props = self.actors.iter_mut().filter_map(|actor| actor.prop.as_mut());
+        let kept = props.map(|prop| !prop.body.is_settled() && prop.body.slice().is_resumed).filter(|it| *it).count();
+        // The same with no threads: a hit that ends in a step which is cut short must leave it in the same slot.
+        self.run_in_slots(self.slots().1.saturating_sub(kept).max(1), false);
+    }
+
+    /// Runs all tasks, so many at a time, in the slots at the start of the scratch or at its end. Tells whether any
+    /// ran out of budget.
+    fn run_in_slots(&mut self, count: usize, at_end: bool) -> bool {
+        let ((bytes, slots), number) = (self.slots(), self.number);
+        let has_task = |actor: &&mut Actor| actor.notes.task.is_some();
+        if slots == 1 {
+            self.actors.iter_mut().filter(has_task).for_each(|actor| actor.work(self.scratch, number));
+        }
+        while self.actors.iter().any(|actor| actor.notes.task.is_some()) {
+            let first = if at_end { slots.saturating_sub(count) } else { 0 };
+            let slots = self.scratch.chunks_exact_mut(bytes).skip(first).take(count).rev();
+            let tasks = slots.zip(self.actors.iter_mut().filter(has_task));
+            self.threads.each(tasks, |(scratch, actor)| actor.work(scratch, number));
+        }
+        self.actors.iter_mut().fold(false, |any, Actor { notes, .. }| {
+            self.budget.draw(core::mem::take(&mut notes.spent));
+            core::mem::take(&mut notes.is_cut_short) || any
+        })
+    }
+}
+
+impl Actor<'_> {
+    fn work(&mut self, scratch: &mut [u8], number: u32) {
+        let (Some(task), Self { prop: Some(prop), notes, .. }) = (self.notes.task.take(), self) else { return };
+        let (body, record) = (&mut prop.body, &mut *prop.record);
+        let (before, given) =
+            (body.absorbed(), if let Task::Advance(_, budget) = task { budget } else { Budget::unlimited() });
+        let mut budget = given;
+        notes.moved |= match task {
+            Task::Press(hit) => body.press(&hit, &mut budget, scratch).unwrap_or_default(),
+            Task::Hasten => body.hasten(&mut budget, scratch),
+            Task::Advance(dt, _) => body.advance(dt, &mut budget, scratch).is_ok_and(|progress| progress.moved()),
+        };
+        (notes.spent, notes.is_cut_short) = (budget.done(), budget.is_spent());
+        if let Task::Advance(..) = task {
+            // Springing back does a little work, and disproves nothing.
+            if record.proven_at == before && !body.is_struck() && !record.playing.is_on() {
+                record.proven_at = body.absorbed();
+            }
+            if given.left() > 0 {
+                record.served_at = number.wrapping_add(1);
+            }
+            if body.is_settled() {
+                record.playing = Playing::zeroed();
+            } else if record.playing.is_on() {
+                record.playing.unspent = body.slice().unspent;
+            }
+        } else {
+            notes.last_pressed = body.absorbed() - before;
+            notes.pressed += notes.last_pressed;
+        }
+    }
+}
