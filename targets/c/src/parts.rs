@@ -9,7 +9,7 @@ use crate::status::{CrumpleStatus, Result, status};
 use crate::text::{CrumpleText, read_name};
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
-use crumple_core::{Asset, Part, PartKind, Socket};
+use crumple_core::{Asset, Part, PartId, PartKind, Socket};
 
 /// Stands for no part, or no offset.
 pub const CRUMPLE_NONE: u32 = 0xffff_ffff;
@@ -83,6 +83,11 @@ pub struct CrumplePose {
 
 pub(crate) fn part_at<'b>(asset: &Asset<'b>, index: u32) -> Result<Part<'b>> {
     asset.parts().nth(index as usize).ok_or(CrumpleStatus::NotFound)
+}
+
+/// `None` for `CRUMPLE_NONE`.
+pub(crate) fn optional_part(asset: &Asset, index: u32) -> Result<Option<PartId>> {
+    (index != CRUMPLE_NONE).then(|| Ok(part_at(asset, index)?.id())).transpose()
 }
 
 fn socket_at<'b>(asset: &Asset<'b>, index: u32) -> Result<Socket<'b>> {

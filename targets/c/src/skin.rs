@@ -3,7 +3,7 @@
 use crate::body::CrumpleBody;
 use crate::mesh::{mesh_at, vertex_at};
 use crate::opaque::Opaque;
-use crate::parts::{CRUMPLE_NONE, part_at};
+use crate::parts::optional_part;
 use crate::pointer::{give, slice_mut};
 use crate::sized::read;
 use crate::status::{CrumpleStatus, Result, status};
@@ -156,7 +156,7 @@ pub unsafe extern "C" fn crumple_body_skin_matrices(
 ) -> CrumpleStatus {
     status(|| {
         let body = CrumpleBody::get(body)?;
-        let part = if part == CRUMPLE_NONE { None } else { Some(part_at(body.asset(), part)?.id()) };
+        let part = optional_part(body.asset(), part)?;
         Ok(body.skin_matrices(part, unsafe { slice_mut(matrices.cast(), matrix_count) }?)?)
     })
 }
@@ -177,7 +177,7 @@ pub unsafe extern "C" fn crumple_body_skin_marks(
 ) -> CrumpleStatus {
     status(|| {
         let body = CrumpleBody::get(body)?;
-        let part = if part == CRUMPLE_NONE { None } else { Some(part_at(body.asset(), part)?.id()) };
+        let part = optional_part(body.asset(), part)?;
         Ok(body.skin_marks(part, unsafe { slice_mut(marks.cast(), mark_count) }?)?)
     })
 }
