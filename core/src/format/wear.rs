@@ -13,8 +13,8 @@ pub struct WearRecord {
     pub flags: u16,
     /// The newton seconds that burst its latch, or crack it.
     pub gives_at: f32,
-    /// The warp, in metres, that cracks it; or infinite.
-    pub cracks_at_warp: f32,
+    /// The metres of warp that crack it, or of crush that burst its latch; or infinite.
+    pub gives_at_depth: f32,
     /// How far it can turn from shut, in radians: right-handed about the line from the first pin to the second.
     pub swing: f32,
     /// Two points of its hinge.

@@ -87,7 +87,7 @@ impl<'b> Parts<'b> {
         self.wear_records().iter().try_for_each(|wear| {
             let part = self.records.get(usize::from(wear.part)).ok_or(Error::Malformed)?;
             ensure(part.kind != PartRecord::FRAGMENT && part.slot != PartRecord::UNRESERVED)?;
-            ensure(wear.gives_at >= 0.0 && wear.cracks_at_warp >= 0.0 && wear.swing.is_finite())?;
+            ensure(wear.gives_at >= 0.0 && wear.gives_at_depth >= 0.0 && wear.swing.is_finite())?;
             let mut pins = wear.pins.iter().filter(|_| part.kind != PartRecord::GLASS);
             ensure(pins.all(|pin| skin.has_proxies(&pin.influence.proxies) && all_finite(&pin.position)))
         })

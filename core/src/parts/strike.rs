@@ -40,8 +40,9 @@ struct ImpulseField<'a> {
     distribution: Distribution<'a>,
 }
 
+/// With no `displacement`, they are as baked.
 fn places<'a>(shape: &'a Shape, displacement: &'a [[f32; 3]]) -> impl Iterator<Item = Vec3> + 'a {
-    shape.rest.iter().zip(displacement).map(|(rest, moved)| Vec3::from(*rest) + Vec3::from(*moved))
+    shape.rest.iter().enumerate().map(|(node, rest)| Vec3::from(*rest) + Vec3::from(displacement.at_or_zero(node)))
 }
 
 fn fade(distance: f32, reach: f32) -> f32 {
@@ -153,24 +154,28 @@ impl Parts<'_> {
         if let Some(view) = self.view(state.parts) {
             view.ledger.struck = landing.into();
         }
-        let mut impulses = None;
+        let (mut as_it_is, mut as_baked) = (None, None);
         for (part, record) in self.owners().filter(|&(part, record)| self.is_breakable(part, record)) {
             if self.is_detached(state, PartId(part)) {
                 continue;
             }
-            let (displacement, wearing) = (&*state.displacement, self.wearing(part));
+            // A crush packs mass against a wall, which would leave a latch less of a blow that is told afterwards.
+            let is_baked = impact.kind == Impact::PLANE && self.hinged(part).is_some();
+            let (displacement, wearing) = (if is_baked { &[] } else { &*state.displacement }, self.wearing(part));
             let framed = blast.is_none() && wearing.is_some_and(|(_, wear)| wear.flags & WearRecord::FRAMED != 0);
             let framed_pane = framed && record.kind == PartRecord::GLASS;
             let samples = record.samples.of(self.samples).iter().map(|sample| {
                 let node = rig.proxy(sample.influence.proxies[0]).node;
-                (Vec3::from(sample.position) + Vec3::from(displacement.at(node)), sample)
+                (Vec3::from(sample.position) + Vec3::from(displacement.at_or_zero(node)), sample)
             });
             // The compiler does not see through the closure that no pane is framed without the feature.
             let samples = samples.filter(|(place, sample)| {
                 !(cfg!(feature = "wear") && framed_pane) || clearance(impact, landing, *place) <= sample.radius
             });
-            let impulses =
-                impulses.get_or_insert_with(|| ImpulseField::new(impact, blast, landing, shape, displacement));
+            let impulses = if is_baked { &mut as_baked } else { &mut as_it_is }.get_or_insert_with(|| {
+                let landing = if is_baked { self::landing(impact, shape, displacement) } else { landing };
+                ImpulseField::new(impact, blast, landing, shape, displacement)
+            });
             let (mut impulse, direction, fastest) = impulses.on(record, samples);
             if let Some(wearing) = wearing {
                 if framed && impact.speed < SETTINGS.nudge_speed {
@@ -234,10 +239,11 @@ impl Parts<'_> {
             let warp = self.warp(shape, state, record);
             if warp > record.warps_at {
                 self.release(shape, state, part);
-            } else if let Some(wearing) = self.wearing(part).filter(|(_, wear)| warp > wear.cracks_at_warp) {
+            } else if let Some(wearing) = self.wearing(part).filter(|(_, wear)| warp > wear.gives_at_depth) {
                 self.give(shape, state, wearing);
             }
         }
+        self.burst_crushed_latches(shape, state);
     }
 
     /// The largest lasting change in distance between some of the nodes under a part.

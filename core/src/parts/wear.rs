@@ -27,6 +27,18 @@ impl Parts<'_> {
         load
     }
 
+    /// Opens the parts whose metal has been pushed too far, however slowly.
+    #[inline(always)]
+    pub(super) fn burst_crushed_latches(&self, shape: &Shape, state: &mut State) {
+        for wearing @ (_, record) in self.wear_records().iter().enumerate() {
+            let part = PartId(record.part);
+            let is_latched = self.hinged(record.part).is_some() && !self.is_piece(state, part);
+            if is_latched && self.damage(state, part) > record.gives_at_depth {
+                self.give(shape, state, wearing);
+            }
+        }
+    }
+
     /// Bursts a part's latch, or cracks a pane.
     pub(super) fn give(&self, shape: &Shape, state: &mut State, (index, record): Wearing) {
         let Some(view) = self.view(state.parts) else { return };

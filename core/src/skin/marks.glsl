@@ -20,9 +20,9 @@ vec4 crumple_kinked_wave(vec3 rest, vec3 way, vec3 kinkWay, float phase) {
 // The folds across x that the bake gives the mesh: the median of three waves. Returns their
 // gradient, and a number that is zero on a crest.
 vec4 crumple_facet(vec3 rest) {
-    vec4 a = crumple_kinked_wave(rest, vec3(0.62, 0.17, -0.135), vec3(0.11, 0.28, 0.33), 0.0);
-    vec4 b = crumple_kinked_wave(rest, vec3(0.49, -0.18, -0.1), vec3(-0.17, 0.37, -0.26), 0.3);
-    vec4 c = crumple_kinked_wave(rest, vec3(0.39, 0.045, 0.2), vec3(0.13, -0.315, 0.21), 0.6);
+    vec4 a = crumple_kinked_wave(rest, vec3(0.62, 0.085, -0.07), vec3(0.11, 0.14, 0.165), 0.0);
+    vec4 b = crumple_kinked_wave(rest, vec3(0.49, -0.09, -0.05), vec3(-0.17, 0.185, -0.13), 0.3);
+    vec4 c = crumple_kinked_wave(rest, vec3(0.39, 0.02, 0.1), vec3(0.13, -0.16, 0.105), 0.6);
     vec4 lower = a.w < b.w ? a : b, higher = a.w < b.w ? b : a;
     vec4 own = c.w < lower.w ? lower : c.w > higher.w ? higher : c;
     vec4 low = (c.w < lower.w ? c : lower) - own, high = (c.w > higher.w ? c : higher) - own;
@@ -45,8 +45,8 @@ vec3 crumple_facet_normal(vec3 normal, vec3 position, vec3 rest, vec3 families, 
     vec3 across = cross(dFdy(position), normal), along = cross(normal, dFdx(position));
     float area = dot(dFdx(position), across);
     vec3 slope = (across * dot(gradient, dFdx(rest)) + along * dot(gradient, dFdy(rest))) * sign(area);
-    slope *= 0.28 * crease * unit / max(abs(area), 1e-20);
-    return normalize(normal - slope * (1.2 / max(length(slope), 1.2)));
+    slope *= 0.2 * crease * crease * unit / max(abs(area), 1e-20);
+    return normalize(normal - slope * (0.9 / max(length(slope), 0.9)));
 }
 
 // Value noise from 0 to 1, on the unit lattice.
@@ -71,12 +71,12 @@ vec2 crumple_worn_paint(vec3 rest, vec3 families, vec2 marks) {
         return vec2(0.0);
     }
     // Paint flakes off the crests first, and in patches.
-    float flakes = 0.6 * crumple_noise(rest * 12.0) + 0.4 * crumple_noise(rest * 37.0);
+    float flakes = 0.6 * crumple_noise(rest * 8.0) + 0.4 * crumple_noise(rest * 25.0);
     float crest = crumple_facets(rest, families).w;
-    float cracked = marks.x * (0.22 + crest) * (flakes + crumple_noise(rest * 1.7)) * 0.6 - 0.5;
+    float cracked = marks.x * (0.22 + crest) * (flakes + crumple_noise(rest * 1.1)) * 0.6 - 0.5;
     // Streaks run level on walls, and lengthwise on roofs.
     vec3 at = 2.0 * up.y * up.y > dot(up, up) ? rest.yxz : rest;
-    float streaks = 0.6 * crumple_noise(at * vec3(1.2, 60.0, 1.2)) + 0.3 * crumple_noise(at * vec3(0.8, 9.0, 0.8));
+    float streaks = 0.6 * crumple_noise(at * vec3(0.8, 40.0, 0.8)) + 0.3 * crumple_noise(at * vec3(0.5, 6.0, 0.5));
     float scraped = 2.0 * (0.6 * sqrt(max(marks.y, 0.0)) - streaks - 0.1 * flakes - 0.03);
     float depth = max(cracked, scraped);
     return vec2(smoothstep(0.0, 0.04, depth), smoothstep(0.06, 0.14, depth));

@@ -54,7 +54,7 @@ fn assemble(source: &Source, others: &[Source], settings: &Settings, report: &dy
     let elements = source.finite_elements.as_ref();
     let solver = settings.solver.unwrap_or(if elements.is_some() { Solver::Compliance } else { Solver::Cage });
     let parts = skin::plan_parts(source, settings, solver, report)?;
-    let mut model = mesh::build(source, settings, &parts.node_kinds, report)?;
+    let mut model = mesh::build(source, settings, &parts.node_kinds, &parts.wheels, report)?;
     model.reorder(&if solver == Solver::Cage { cage::order(&model) } else { compliance::order(&model) });
 
     let mut notes = Notes {

@@ -186,3 +186,12 @@ pub fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
     let empty = [Point::repeat(f64::INFINITY), Point::repeat(f64::NEG_INFINITY)];
     points.into_iter().fold(empty, |[low, high], p| [low.inf(&p), high.sup(&p)])
 }
+
+/// The box around two boxes.
+pub fn union(a: [Point; 2], b: [Point; 2]) -> [Point; 2] {
+    [a[0].inf(&b[0]), a[1].sup(&b[1])]
+}
+
+pub fn middle([low, high]: [Point; 2]) -> Point {
+    (low + high) / 2.0
+}

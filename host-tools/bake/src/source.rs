@@ -1,6 +1,6 @@
 //! What an input file holds, whatever its format.
 
-use crate::model::{Element, Point};
+use crate::model::{Element, Point, bounds, union};
 use serde::{Deserialize, Serialize};
 
 /// An imported file, in its own frame after node transforms.
@@ -99,6 +99,16 @@ impl Scene {
         self.lineage(node).any(|node| glob.matches(&node.name))
     }
 
+    /// Takes a value for each node, and merges into it those of all under it.
+    pub(crate) fn gather<T: Copy>(&self, mut values: Vec<T>, merge: impl Fn(T, T) -> T) -> Vec<T> {
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                values[parent as usize] = merge(values[parent as usize], values[index]);
+            }
+        }
+        values
+    }
+
     fn lineage(&self, node: u32) -> impl Iterator<Item = &SceneNode> {
         let get = |index: u32| self.nodes.get(index as usize);
         std::iter::successors(get(node), move |node| node.parent.and_then(get))
@@ -109,11 +119,19 @@ impl Source {
     /// The box around the triangles' vertices, or around the finite-element nodes.
     pub fn bounds(&self) -> [Point; 2] {
         match &self.finite_elements {
-            Some(model) => crate::model::bounds(model.nodes.iter().copied()),
-            None => {
-                crate::model::bounds(self.mesh.triangles.iter().flatten().map(|&v| self.mesh.positions[v as usize]))
-            }
+            Some(model) => bounds(model.nodes.iter().copied()),
+            None => bounds(self.mesh.triangles.iter().flatten().map(|&v| self.mesh.positions[v as usize])),
         }
+    }
+
+    /// For each of the scene's nodes, the bounds of its own triangles.
+    pub(crate) fn node_bounds(&self) -> Vec<[Point; 2]> {
+        let (mesh, mut boxes) = (&self.mesh, vec![bounds([]); self.scene.nodes.len()]);
+        for (triangle, &node) in mesh.triangles.iter().zip(&mesh.triangle_nodes) {
+            let own = &mut boxes[node as usize];
+            *own = union(*own, bounds(triangle.map(|vertex| mesh.positions[vertex as usize])));
+        }
+        boxes
     }
 
     /// Scales everything about the origin, sections included.

@@ -37,6 +37,7 @@ pub struct Structure {
     pub scene_places: Vec<Place>,
     /// For each tie.
     pub grips: Vec<Grip>,
+    pub up: Vector3<f64>,
     pub notes: VehicleNotes,
 }
 

@@ -16,7 +16,9 @@ pub static CAR: LazyLock<Prop> = LazyLock::new(|| bake(car(4000), &[]).unwrap())
 fn bake(source: Source, keys: &[(&str, &str)]) -> crumple::Result<Prop> {
     let mut settings = Settings::for_mesh("car");
     let hub = "[{ name = 'hub', at = [0.8, 0.3, 1.33] }]";
-    for (key, value) in [("mass", "1400"), ("socket", hub)].iter().chain(keys) {
+    let is_named = source.scene.nodes.iter().any(|node| node.name == "engine");
+    let engine = if is_named { "[{ name = 'engine', kind = 'rigid' }]" } else { "[]" };
+    for (key, value) in [("mass", "1400"), ("socket", hub), ("part", engine)].iter().chain(keys) {
         settings.set(key, value)?;
     }
     Prop::new(bake_source(source, &settings, &Quiet)?)
@@ -103,7 +105,7 @@ fn a_door_parts_from_the_body() {
 #[test]
 fn the_guess_follows_the_mesh() {
     let facts = CAR.inspect().vehicle.unwrap();
-    assert!(facts.guessed && facts.forward == "+z" && facts.up == "+y" && facts.hard_parts.len() == 4, "{facts:?}");
+    assert!(facts.guessed && facts.forward == "+z" && facts.up == "+y" && facts.hard_parts.len() == 5, "{facts:?}");
     assert!(["door-left", "bonnet"].iter().all(|&name| facts.panels.iter().any(|panel| panel == name)), "{facts:?}");
 
     let mut turned = car(4000);
@@ -122,15 +124,25 @@ fn the_guess_follows_the_mesh() {
 }
 
 #[test]
-fn a_nameless_car_faces_the_way_that_it_is_told() {
+fn a_nameless_car_lies_the_way_that_it_is_told() {
     let mut turned = car(4000);
     turned.scene.nodes.iter_mut().for_each(|node| node.name.clear());
-    turned.mesh.positions.iter_mut().for_each(|p| *p = Point::new(-p.x, p.y, -p.z));
-    let turned = bake(turned, &[("vehicle", "{ forward = '-z' }"), ("socket", "[]")]).unwrap();
+    turned.mesh.positions.iter_mut().for_each(|p| *p = Point::new(p.y, p.x, -p.z));
+    let turned = bake(turned, &[("vehicle", "{ forward = '-z', up = '+x' }"), ("socket", "[]")]).unwrap();
     let facts = turned.inspect().vehicle.unwrap();
-    assert_eq!([facts.forward, facts.up], ["-z", "+y"]);
-    let step = play(&turned, &[[0.0, 0.55, -2.1]], &["wall = { normal = [0, 0, 1], speed = '56 km/h' }"]).remove(0);
+    assert_eq!([facts.forward, facts.up], ["-z", "+x"]);
+    let step = play(&turned, &[[0.55, 0.0, -2.1]], &["wall = { normal = [0, 0, 1], speed = '56 km/h' }"]).remove(0);
     within("the crush", step.probes[0][2], 0.45..=0.75);
+}
+
+#[test]
+fn a_large_car_with_listed_parts_stops_the_pole_and_has_a_light_door() {
+    let parts = "[{ name = 'door-left', hinge = true, opens_at = 900 }]";
+    let large = bake(car(4000), &[("size", "5.8"), ("mass", "2900"), ("part", parts)]).unwrap();
+    assert_eq!(large.inspect().vehicle.unwrap().hard_parts.len(), 4);
+    let pole = POLE.replace("0.85, 0.55", "1.17, 0.76");
+    within("the pole's dent", play(&large, &[], &[&pole])[0].dent, 0.25..=0.55);
+    within("the door's mass", large.asset().find_part("door-left").unwrap().mass(), 10.0..=25.0);
 }
 
 #[test]
@@ -153,6 +165,7 @@ fn what_rules_a_vehicle_out_is_named() {
         ([("vehicle", "{ bonnet = 2 }"), ("nodes", "100")], "bonnet"),
         ([("vehicle", "{ roof = 0 }"), ("nodes", "100")], "roof"),
         ([("vehicle", "{ forward = 'north' }"), ("nodes", "100")], "-z"),
+        ([("vehicle", "{ forward = '+z', up = '-z' }"), ("nodes", "100")], "same axis"),
     ] {
         let error = bake(car(4000), &keys).unwrap_err().to_string();
         assert!(error.contains(named), "{error}");

@@ -7,7 +7,7 @@ use super::air::{Air, Hollows, Inside, Reach};
 use super::merge::Forest;
 use super::owners::PartShape;
 use crate::mesh::surface::{Surface, area_vector, centroid, direction, gap};
-use crate::model::{Point, bounds};
+use crate::model::{Point, bounds, union};
 use crumple_core::internal::coupling::Patch;
 use crumple_core::internal::skin::Span;
 use rayon::prelude::*;
@@ -74,9 +74,8 @@ struct Flat {
 
 impl Flat {
     fn join(&self, other: &Self) -> Self {
-        let both = |a: [Point; 2], b: [Point; 2]| [a[0].inf(&b[0]), a[1].sup(&b[1])];
         let facing = self.facing.join(other.facing);
-        Self { places: both(self.places, other.places), normals: both(self.normals, other.normals), facing }
+        Self { places: union(self.places, other.places), normals: union(self.normals, other.normals), facing }
     }
 
     fn cost(&self) -> f64 {

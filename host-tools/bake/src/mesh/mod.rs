@@ -36,14 +36,20 @@ use paint::Painter;
 use surface::Surface;
 use vehicle::Vehicle;
 
-/// `node_kinds` has one entry for each of the scene's nodes.
-pub fn build(source: &Source, settings: &Settings, node_kinds: &[PartKind], report: &dyn Report) -> Result<Model> {
+/// `node_kinds` and `wheels` have one entry for each of the scene's nodes.
+pub fn build(
+    source: &Source,
+    settings: &Settings,
+    node_kinds: &[PartKind],
+    wheels: &[bool],
+    report: &dyn Report,
+) -> Result<Model> {
     let frame = UnitFrame::around(source.bounds());
     let clamps: Vec<_> = settings.fixed.iter().map(|fixed| frame.region(&fixed.region)).collect();
     let rides = riders::find(&source.mesh, node_kinds, frame, &clamps);
     let painter = Painter::new(source, settings, node_kinds, &rides, frame, report)?;
     let is_cage = settings.solver == Some(Solver::Cage);
-    let vehicle = Vehicle::find(source, settings, node_kinds, &rides, report)?;
+    let vehicle = Vehicle::find(source, settings, wheels, &rides, report)?;
     let (mut model, nodes) = match (&source.finite_elements, &vehicle) {
         (Some(given), _) => {
             let mut model = as_given(given, settings);

@@ -2,7 +2,7 @@
 
 use super::frame::{Cuboid, UnitFrame};
 use super::surface::{Groups, area_vector, gap};
-use crate::model::{Point, bounds};
+use crate::model::{Point, bounds, union};
 use crate::settings::PartKind;
 use crate::source::RenderMesh;
 use std::collections::HashSet;
@@ -32,8 +32,8 @@ pub fn find(mesh: &RenderMesh, kinds: &[PartKind], frame: UnitFrame, clamps: &[C
         rides[node] = rides[node]
             && corners.iter().filter(|&&corner| rest.contains(&key(corner))).count() < 2
             && !clamps.iter().any(|clamp| corners.iter().any(|&corner| clamp.holds(corner)));
-        let ([low, high], part) = (bounds(corners), &mut parts[node]);
-        part.bounds = [part.bounds[0].inf(&low), part.bounds[1].sup(&high)];
+        let part = &mut parts[node];
+        part.bounds = union(part.bounds, bounds(corners));
         part.area += area_vector(corners).norm();
     }
     let whole: f64 = parts.iter().map(|part| part.area).sum();

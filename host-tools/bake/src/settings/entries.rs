@@ -1,9 +1,10 @@
 //! The tables of an asset file.
 
-use super::{FixedBox, HingeRule, PaintRule, PartKind, PartRule, Selector, Socket, Strengths, VehicleRule};
+use super::{FixedBox, Heading, HingeRule, PaintRule, PartKind, PartRule, Selector, Socket, Strengths, VehicleRule};
 use crate::Result;
 use crate::document::{Range, Table, Unit, Value};
 use crate::material::{Material, PRESETS, StrainRate};
+use crate::model::Point;
 use std::collections::HashSet;
 
 pub(super) const THICKNESS: Range = Range::closed(1e-7, 100.0);
@@ -45,16 +46,20 @@ pub(super) fn vehicle(value: Value<'_>) -> Result<VehicleRule> {
         ("-z", [0.0, 0.0, -1.0]),
     ];
     if let Ok(is_vehicle) = value.boolean() {
-        return Ok(if is_vehicle { VehicleRule::Yes(Strengths::USUAL, None) } else { VehicleRule::No });
+        return Ok(if is_vehicle { VehicleRule::Yes(Strengths::USUAL, Heading::default()) } else { VehicleRule::No });
     }
     if value.text().is_ok() {
         return Err(value.error("`vehicle` is neither true, false nor a table", "write it as { front = 1, roof = 2 }"));
     }
-    let table = value.table(&["front", "rear", "side", "roof", "forward"])?;
-    let forward = table.read("forward", |axis| axis.choice(AXES))?;
+    let table = value.table(&["front", "rear", "side", "roof", "forward", "up"])?;
+    let axis = |key| table.read(key, |axis| axis.choice(AXES).map(Point::from));
+    let (forward, up) = (axis("forward")?, axis("up")?);
+    if forward.zip(up).is_some_and(|(forward, up)| forward.iamax() == up.iamax()) {
+        return Err(value.error("`forward` and `up` lie along the same axis", "give two different axes"));
+    }
     let factor = |key| table.number(key, Unit::NONE, Range::closed(0.1, 10.0)).map(|factor| factor.unwrap_or(1.0));
     let (front, rear, side, roof) = (factor("front")?, factor("rear")?, factor("side")?, factor("roof")?);
-    Ok(VehicleRule::Yes(Strengths { front, rear, side, roof }, forward))
+    Ok(VehicleRule::Yes(Strengths { front, rear, side, roof }, Heading { forward, up }))
 }
 
 pub(super) fn fixed(value: Value<'_>) -> Result<FixedBox> {

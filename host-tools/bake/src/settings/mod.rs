@@ -9,6 +9,7 @@ mod tests;
 pub use keys::Key;
 
 use crate::material::Material;
+use crate::model::Point;
 use std::path::PathBuf;
 
 /// A box: its least and its greatest corner, in metres, after `size`.
@@ -39,8 +40,20 @@ impl Strengths {
 pub enum VehicleRule {
     Guess,
     No,
-    /// With the axis that it faces along, if that is given.
-    Yes(Strengths, Option<[f64; 3]>),
+    Yes(Strengths, Heading),
+}
+
+/// The axes that a vehicle faces along and stands up along, as far as they are given. They differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Heading {
+    pub forward: Option<Point>,
+    pub up: Option<Point>,
+}
+
+impl VehicleRule {
+    pub fn heading(self) -> Heading {
+        if let Self::Yes(_, heading) = self { heading } else { Heading::default() }
+    }
 }
 
 /// Everything that decides a bake. `None` leaves the choice to the bake.

@@ -1,6 +1,7 @@
 //! Tells a vehicle's doors, lids and bumpers by their names and places, and which edge each hangs by.
 
-use crate::model::Point;
+use crate::model::{Point, middle};
+use crate::settings::Heading;
 
 /// What a name says that a part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,23 +58,27 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// It faces +z with +y up, unless it is longest another way, or its bonnets or boots are at the other end.
-    pub fn new(bounds: [Point; 2], closures: impl Iterator<Item = (Closure, [Point; 2])>) -> Self {
+    /// It faces +z with +y up, unless it is longest another way, or its bonnets or boots are at the other end. What
+    /// is `given` stands.
+    pub fn new(bounds: [Point; 2], given: Heading, closures: impl Iterator<Item = (Closure, [Point; 2])>) -> Self {
         let sides = bounds[1] - bounds[0];
-        let (forward, up) = if sides.x > sides.z.max(sides.y) {
-            (Point::x(), Point::y())
-        } else if sides.y > 1.5 * sides.z.max(sides.x) {
-            (-Point::y(), Point::z())
+        let sides = given.up.map_or(sides, |up| sides - sides.component_mul(&up.abs()));
+        let forward = given.forward.unwrap_or(if sides.x > sides.z.max(sides.y) {
+            Point::x()
+        } else if sides.y > 1.5 * sides.z.max(sides.x) || sides.z == 0.0 {
+            -Point::y()
         } else {
-            (Point::z(), Point::y())
-        };
+            Point::z()
+        });
+        let up = given.up.unwrap_or(if forward.iamax() == 1 { Point::z() } else { Point::y() });
         let layout = Self { bounds, forward, up };
         let vote = |(closure, part)| match closure {
             Closure::Bonnet => layout.offset(part, forward),
             Closure::Boot | Closure::Tailgate => -layout.offset(part, forward),
             Closure::Door | Closure::Bumper => 0.0,
         };
-        if closures.map(vote).sum::<f64>() < 0.0 { Self { forward: -forward, ..layout } } else { layout }
+        let is_turned = given.forward.is_none() && closures.map(vote).sum::<f64>() < 0.0;
+        if is_turned { Self { forward: -forward, ..layout } } else { layout }
     }
 
     /// From the vehicle's middle to a part's, as a share of the vehicle's extent along an axis.
@@ -106,7 +111,7 @@ impl Layout {
 
     /// Whether a fitting's middle is on a closure, or over it as a door's window is.
     pub fn carries(&self, [low, high]: [Point; 2], fitting: [Point; 2]) -> bool {
-        let (middle, slack) = ((fitting[0] + fitting[1]) / 2.0, 0.03 * extent(self.bounds, self.forward));
+        let (middle, slack) = (middle(fitting), 0.03 * extent(self.bounds, self.forward));
         let high = high + self.up * (0.5 * extent([low, high], self.up));
         (low - middle).max().max((middle - high).max()) < slack
     }

@@ -24,12 +24,15 @@ use rayon::prelude::*;
 use std::array::from_fn;
 use std::collections::HashMap;
 
-/// The pattern's unit, in cage edges. Chosen by eye: folds lie about an edge apart at rest, and finer ones look like foil.
-const FOLD_LENGTH: f64 = 1.5;
+/// The pattern's unit, in cage edges. Chosen as the finest that the refined mesh can show, since a longer fold must
+/// stand higher to take up the same sheet.
+const FOLD_LENGTH: f64 = 1.0;
 /// The root mean square slope of fully raised folds. That takes up a sheet which is crushed to nothing.
 const FOLD_SLOPE: f64 = 1.0;
 /// The most height, in fold lengths. It holds where a mesh is too coarse to reach that slope.
 const MOST_HEIGHT: f64 = 0.65;
+/// The share of its height over the road that a vehicle's fold may take. Chosen to leave as much for the crush.
+const ROAD_SHARE: f64 = 0.5;
 /// The folds fade out over this distance from glass, in cage edges, so that a pane stays in its frame.
 const GLASS_MARGIN: f64 = 0.5;
 
@@ -51,6 +54,8 @@ struct Folder<'f> {
     parts: &'f [Part],
     glass: Nearest,
     length: f64,
+    /// For a vehicle: its upward axis, and how far along that its lowest point is.
+    road: Option<(Point, f64)>,
 }
 
 /// `meshes` are those that the skin packs, in its order.
@@ -65,7 +70,9 @@ pub fn write(
     let panes = (0..shell.parts.len()).filter(|&t| parts[shell.parts[t] as usize].kind == PartKind::Glass);
     let glass = Nearest::new(panes.map(|triangle| shell.corners(triangle)));
     let length = FOLD_LENGTH * cage.edge;
-    let folder = Folder { cage, proxies: &proxies.records, parts, glass, length };
+    let lowest = |up: Point| shell.mesh.positions.iter().map(|point| point.dot(&up)).fold(f64::MAX, f64::min);
+    let road = cage.model.structure.as_ref().map(|structure| (structure.up, lowest(structure.up)));
+    let folder = Folder { cage, proxies: &proxies.records, parts, glass, length, road };
     let folds: Vec<Vec<Fold>> = meshes.iter().map(|(mesh, bound)| folder.folds(mesh, bound)).collect();
     let slope = meshes.iter().zip(&folds).find_map(|((mesh, _), folds)| sampled_slope(mesh, folds));
     let height = slope.map_or(f64::MAX, |slope| FOLD_SLOPE / slope).min(MOST_HEIGHT * length);
@@ -94,6 +101,13 @@ pub fn write(
 }
 
 impl Folder<'_> {
+    /// How far a point's folds may rise along `way`, as a share of their most, and stay clear of a vehicle's road.
+    fn room(&self, point: Point, way: Point) -> f64 {
+        self.road.filter(|(up, _)| way.dot(up) < 0.0).map_or(1.0, |(up, level)| {
+            ROAD_SHARE * (point.dot(&up) - level).max(0.0) / (-way.dot(&up) * MOST_HEIGHT * self.length)
+        })
+    }
+
     fn folds(&self, mesh: &RenderMesh, bound: &Bound) -> Vec<Fold> {
         let mut longest: HashMap<[u32; 3], f64> = HashMap::new();
         for ends in mesh.triangles.iter().flat_map(|&triangle| sides(triangle)) {
@@ -131,8 +145,14 @@ impl Folder<'_> {
         // A triangle that spans several folds cannot show them, and would only be thrown about.
         let way = (way * (2.0 / on_surface)).cap_magnitude(1.0) * sheet * smoothstep(3.0, 1.5, spacing / self.length);
 
+        let room = self.room(point, way);
+        let height = |at: Point, family| {
+            let height = f64::from(Facet::at((at / self.length).cast(), family).height);
+            // What has no room folds back, and keeps its slope.
+            height.min(2.0 * room - height)
+        };
+
         // The normal takes the mean slope around the vertex, as the triangles there do.
-        let height = |at: Point, family| f64::from(Facet::at((at / self.length).cast(), family).height);
         let step = (0.25 * spacing).max(0.02 * self.length);
         let tilt = |family| {
             let rise = |step: Point| height(point + step, family) - height(point - step, family);

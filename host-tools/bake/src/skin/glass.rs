@@ -3,6 +3,7 @@
 use super::part::Part;
 use super::samples::{cell, scatter};
 use super::shell::{Shell, place};
+use super::web::web;
 use crate::mesh::surface::{centroid, sample};
 use crate::model::Point;
 use crate::settings::PartKind;
@@ -57,7 +58,8 @@ impl<'s> Cutter<'s> {
             sample(shell.corners(triangle), (area.sqrt() / 24.0).max(size / 1e3), |point| points.push(point));
         }
         let count = (10.0 + area / (size / 14.0).powi(2)).min(32.0) as usize;
-        Self { shell, pane, seeds: scatter(&points, count), used: Vec::new(), vertices: HashMap::new() }
+        let seeds = web(&points, count).unwrap_or_else(|| scatter(&points, count));
+        Self { shell, pane, seeds, used: Vec::new(), vertices: HashMap::new() }
     }
 
     /// Tells how many fragments there are.

@@ -3,8 +3,8 @@
 use super::closures::{Closure, Edge, Layout};
 use crate::Report;
 use crate::mesh::surface::area_vector;
-use crate::model::{Point, bounds};
-use crate::settings::{HingeRule, PartKind, PartRule};
+use crate::model::{Point, bounds, union};
+use crate::settings::{Heading, HingeRule, PartKind, PartRule};
 use crate::source::Source;
 use std::collections::BTreeSet;
 
@@ -15,13 +15,25 @@ const NOT_GLASS: [&str; 10] =
     ["gasket", "frame", "seal", "trim", "wiper", "sill", "switch", "fiber", "fibre", "rubber"];
 
 pub struct Guess {
+    /// Those that are listed, and then those that were guessed.
     pub rules: Vec<PartRule>,
     /// For each node, the rule that singles it out.
     pub node_rules: Vec<Option<usize>>,
-    /// For each look, whether it is glass; or empty.
+    /// For each node, whether its name makes it part of a wheel, whatever its kind.
+    pub wheels: Vec<bool>,
+    /// For each look, whether it is glass.
     pub glass_looks: Vec<bool>,
     /// Nodes that belong to a hinged one without being under it in the scene, each with that one.
     pub fittings: Vec<(usize, usize)>,
+}
+
+/// What is known of a node, from its own name and those above it.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    is_listed: bool,
+    is_guessed: bool,
+    is_wheel: bool,
+    groups_wheels: bool,
 }
 
 /// The triangles of a node and of all under it.
@@ -53,38 +65,48 @@ pub fn list(names: BTreeSet<&str>) -> String {
     shown.join(", ") + &rest
 }
 
-/// Nothing that makes up most of the mesh is guessed at: a lone tyre or bottle is a prop to be dented.
+/// Adds to the `listed` rules, and to the nodes that they match. Nothing in such a node is guessed at, and nothing that
+/// makes up most of the mesh: a lone tyre or bottle is a prop to be dented.
 ///
 /// Hinges are guessed only where they `may_swing`, and only on what has wheels: a tree has a trunk too.
-pub fn guess(source: &Source, may_swing: bool, report: &dyn Report) -> Guess {
-    let scene = &source.scene;
+pub fn guess(
+    source: &Source,
+    (listed, mut node_rules): (&[PartRule], Vec<Option<usize>>),
+    heading: Heading,
+    may_swing: bool,
+    report: &dyn Report,
+) -> Guess {
+    let (scene, mesh) = (&source.scene, &source.mesh);
     let (extents, look_areas) = measure(source);
     let minor = |area: f64| area > 0.0 && area < 0.5 * look_areas.iter().sum::<f64>();
-    let (mut rules, mut node_rules) = (Vec::<PartRule>::new(), Vec::new());
-    // For each node: whether it is within a guessed part, and whether it only groups wheels.
-    let mut states: Vec<(bool, bool)> = Vec::new();
-    for (node, extent) in scene.nodes.iter().zip(&extents) {
-        let (taken, among_wheels) = node.parent.map_or((false, false), |parent| states[parent as usize]);
-        let wheel = among_wheels || mentions(&node.name, &WHEEL, &NOT_WHEEL);
-        let group = wheel && extent.size() > 1.6 * extent.largest_share;
-        let glass = mentions(&node.name, &GLASS, &NOT_GLASS);
-        let kind = if wheel && !group { Some(PartKind::Elastic) } else { glass.then_some(PartKind::Glass) };
-        let kind = kind.filter(|_| !taken && minor(extent.area));
-        node_rules.push(kind.map(|_| rules.len()));
-        rules.extend(kind.map(|kind| PartRule {
-            collides: true,
-            name: scene.name(states.len() as u32).to_owned(),
-            kind,
-            breaks_at: None,
-            hinge: None,
-        }));
-        states.push((taken || kind.is_some(), group));
+    let (mut rules, mut states) = (listed.to_vec(), Vec::<Standing>::new());
+    for (index, (node, extent)) in scene.nodes.iter().zip(&extents).enumerate() {
+        let above = node.parent.map_or(Standing::default(), |parent| states[parent as usize]);
+        let is_listed = above.is_listed || node_rules[index].is_some();
+        let wheel = above.groups_wheels || mentions(&node.name, &WHEEL, &NOT_WHEEL);
+        let groups_wheels = wheel && extent.size() > 1.6 * extent.largest_share;
+        let is_wheel = wheel && !groups_wheels && minor(extent.area);
+        let is_glass = mentions(&node.name, &GLASS, &NOT_GLASS) && minor(extent.area);
+        let kind = if is_wheel { Some(PartKind::Elastic) } else { is_glass.then_some(PartKind::Glass) };
+        let kind = kind.filter(|_| !is_listed && !above.is_guessed);
+        if let Some(kind) = kind {
+            node_rules[index] = Some(rules.len());
+            let name = scene.name(index as u32).to_owned();
+            rules.push(PartRule { name, kind, breaks_at: None, hinge: None, collides: true });
+        }
+        let (is_guessed, is_wheel) = (above.is_guessed || kind.is_some(), above.is_wheel || is_wheel);
+        states.push(Standing { is_listed, is_guessed, is_wheel, groups_wheels });
     }
-    let looks = scene.looks.iter().zip(&look_areas);
-    let glass_looks: Vec<bool> =
-        looks.map(|(look, &area)| minor(area) && mentions(&look.name, &GLASS, &NOT_GLASS)).collect();
+    let mut glass_looks = vec![false; scene.looks.len()];
+    for (&node, &look) in mesh.triangle_nodes.iter().zip(&mesh.triangle_looks) {
+        glass_looks[look as usize] |= !states[node as usize].is_listed;
+    }
+    for ((glass, look), &area) in glass_looks.iter_mut().zip(&scene.looks).zip(&look_areas) {
+        *glass &= minor(area) && mentions(&look.name, &GLASS, &NOT_GLASS);
+    }
 
-    let named = |kind| rules.iter().filter(|rule| rule.kind == kind).map(|rule| rule.name.as_str()).collect();
+    let guessed = &rules[listed.len()..];
+    let named = |kind| guessed.iter().filter(|rule| rule.kind == kind).map(|rule| rule.name.as_str()).collect();
     let materials =
         scene.looks.iter().zip(&glass_looks).filter(|&(_, &glass)| glass).map(|(look, _)| look.name.as_str());
     let findings: [(&str, BTreeSet<&str>); 3] = [
@@ -93,45 +115,60 @@ pub fn guess(source: &Source, may_swing: bool, report: &dyn Report) -> Guess {
         ("glass materials", materials.collect()),
     ];
     for (what, names) in findings.into_iter().filter(|(_, names)| !names.is_empty()) {
-        report.note(&format!("guessed {what}: {} (any [[part]] turns guessing off)", list(names)));
+        report.note(&format!("guessed {what}: {} (a [[part]] overrides the guess for its nodes)", list(names)));
     }
-    let has_wheels = rules.iter().any(|rule| rule.kind == PartKind::Elastic);
-    let mut guess = Guess { rules, node_rules, glass_looks, fittings: Vec::new() };
+    let wheels: Vec<_> = states.iter().map(|state| state.is_wheel).collect();
+    let has_wheels = wheels.contains(&true) || listed.iter().any(|rule| rule.kind == PartKind::Elastic);
+    let mut guess = Guess { rules, node_rules, wheels, glass_looks, fittings: Vec::new() };
     if may_swing && has_wheels {
-        let free = |node: usize| minor(extents[node].area) && !states[node].0;
-        guess.add_hinges(source, &extents, free);
+        let free = |node: usize| minor(extents[node].area) && !states[node].is_guessed;
+        guess.add_hinges(source, &extents, heading, free, |node| states[node].is_listed);
     }
     guess
 }
 
 impl Guess {
     /// Of the nodes that share a closure's word and its place, the largest has the hinge, and the rest are its fittings.
-    fn add_hinges(&mut self, source: &Source, extents: &[Extent], free: impl Fn(usize) -> bool) {
-        let (nodes, layout) = (&source.scene.nodes, layout(source, extents));
+    /// A listed node keeps its rule and its place in the scene, and has fittings only if it has a hinge.
+    fn add_hinges(
+        &mut self,
+        source: &Source,
+        extents: &[Extent],
+        heading: Heading,
+        free: impl Fn(usize) -> bool,
+        is_listed: impl Fn(usize) -> bool,
+    ) {
+        let (nodes, layout) = (&source.scene.nodes, layout(source, extents, heading));
         let mut named: Vec<_> = closures(source, extents).collect();
         named.sort_by(|a, b| extents[b.0].area.total_cmp(&extents[a.0].area));
-        let (mut hinged, mut claimed) = (Vec::<(usize, Closure)>::new(), vec![false; nodes.len()]);
+        let (mut carriers, mut claimed) = (Vec::<(usize, Closure)>::new(), vec![false; nodes.len()]);
         for (node, closure) in named {
             let mut lineage = std::iter::successors(Some(node), |&node| nodes[node].parent.map(|up| up as usize));
             if lineage.any(|up| claimed[up]) {
                 continue;
             }
             let bounds = extents[node].bounds;
-            let carrier =
-                hinged.iter().find(|&&(other, kind)| kind == closure && layout.carries(extents[other].bounds, bounds));
+            let carrier = carriers
+                .iter()
+                .find(|&&(other, kind)| kind == closure && layout.carries(extents[other].bounds, bounds));
             if let Some(&(carrier, _)) = carrier {
-                self.fittings.push((node, carrier));
+                let swings = self.node_rules[carrier].is_some_and(|rule| self.rules[rule].hinge.is_some());
+                if swings && !is_listed(node) {
+                    self.fittings.push((node, carrier));
+                }
                 claimed[node] = true;
             } else if free(node) && layout.edge(closure, bounds).is_some() {
-                self.node_rules[node] = Some(self.rules.len());
-                self.rules.push(PartRule {
-                    name: nodes[node].name.clone(),
-                    kind: PartKind::Panel,
-                    breaks_at: None,
-                    hinge: Some(HingeRule::default()),
-                    collides: true,
-                });
-                hinged.push((node, closure));
+                if !is_listed(node) {
+                    self.node_rules[node] = Some(self.rules.len());
+                    self.rules.push(PartRule {
+                        name: nodes[node].name.clone(),
+                        kind: PartKind::Panel,
+                        breaks_at: None,
+                        hinge: Some(HingeRule::default()),
+                        collides: true,
+                    });
+                }
+                carriers.push((node, closure));
                 claimed[node] = true;
             }
         }
@@ -139,9 +176,9 @@ impl Guess {
 }
 
 /// For each node, the edge that its name and its place say that it hangs by.
-pub fn edges(source: &Source) -> Vec<Option<Edge>> {
+pub fn edges(source: &Source, heading: Heading) -> Vec<Option<Edge>> {
     let (extents, _) = measure(source);
-    let (layout, mut edges) = (layout(source, &extents), vec![None; extents.len()]);
+    let (layout, mut edges) = (layout(source, &extents, heading), vec![None; extents.len()]);
     closures(source, &extents).for_each(|(node, closure)| edges[node] = layout.edge(closure, extents[node].bounds));
     edges
 }
@@ -151,8 +188,12 @@ fn closures<'s>(source: &'s Source, extents: &'s [Extent]) -> impl Iterator<Item
     drawn.filter_map(|(index, node)| Some((index, Closure::named(&node.name)?)))
 }
 
-fn layout(source: &Source, extents: &[Extent]) -> Layout {
-    Layout::new(source.bounds(), closures(source, extents).map(|(node, closure)| (closure, extents[node].bounds)))
+fn layout(source: &Source, extents: &[Extent], heading: Heading) -> Layout {
+    Layout::new(
+        source.bounds(),
+        heading,
+        closures(source, extents).map(|(node, closure)| (closure, extents[node].bounds)),
+    )
 }
 
 /// Each node's extent, and each look's area.
@@ -168,17 +209,10 @@ fn measure(source: &Source) -> (Vec<Extent>, Vec<f64>) {
         extent.bounds = union(extent.bounds, bounds(corners));
         extent.largest_share = extent.size();
     }
-    for (index, node) in scene.nodes.iter().enumerate().rev() {
-        if let Some(parent) = node.parent {
-            let (child, parent) = (extents[index], &mut extents[parent as usize]);
-            parent.area += child.area;
-            parent.bounds = union(parent.bounds, child.bounds);
-            parent.largest_share = parent.largest_share.max(child.size());
-        }
-    }
-    (extents, look_areas)
-}
-
-fn union(a: [Point; 2], b: [Point; 2]) -> [Point; 2] {
-    [a[0].inf(&b[0]), a[1].sup(&b[1])]
+    let merge = |parent: Extent, child: Extent| Extent {
+        area: parent.area + child.area,
+        bounds: union(parent.bounds, child.bounds),
+        largest_share: parent.largest_share.max(child.size()),
+    };
+    (scene.gather(extents, merge), look_areas)
 }

@@ -20,6 +20,7 @@ mod refine;
 mod samples;
 mod shell;
 mod wear;
+mod web;
 
 pub use pattern::Facet;
 pub use plan::{PartPlan, plan_parts};

@@ -1,16 +1,17 @@
 //! The pattern of folds: a height at each point of space, made of flat facets that meet in straight lines.
 //!
 //! A family of folds is the median of three triangle waves that run roughly along one axis, each kinked by a wave that
-//! runs across it. Each fold is where two waves cross, so folds end and fork as they do in crushed sheet, and every
-//! facet is about as steep. The periods share no short multiple, so the eye finds no repeat. `marks.glsl` in the core
-//! has the same pattern. Its numbers were chosen by eye.
+//! runs across it. They are long beside their pitch, or the sheet would look like foil. Each fold is where two waves
+//! cross, so folds end and fork as they do in crushed sheet, and every facet is about as steep. The periods share no
+//! short multiple, so the eye finds no repeat. `marks.glsl` in the core has the same pattern. Its numbers
+//! were chosen by eye.
 
 use crate::math::{Vec3, smoothstep};
 
 /// The direction of each wave of the first family, over its period.
-const WAVES: [Vec3; 3] = [Vec3::new(0.62, 0.17, -0.135), Vec3::new(0.49, -0.18, -0.1), Vec3::new(0.39, 0.045, 0.2)];
+const WAVES: [Vec3; 3] = [Vec3::new(0.62, 0.085, -0.07), Vec3::new(0.49, -0.09, -0.05), Vec3::new(0.39, 0.02, 0.1)];
 /// The same for the waves that kink them.
-const KINKS: [Vec3; 3] = [Vec3::new(0.11, 0.28, 0.33), Vec3::new(-0.17, 0.37, -0.26), Vec3::new(0.13, -0.315, 0.21)];
+const KINKS: [Vec3; 3] = [Vec3::new(0.11, 0.14, 0.165), Vec3::new(-0.17, 0.185, -0.13), Vec3::new(0.13, -0.16, 0.105)];
 /// How far a kink shifts a wave, in its periods.
 const SHIFT: f32 = 0.12;
 /// The gap between two waves over which the gradient turns from one to the other: a sheet bends on a radius.

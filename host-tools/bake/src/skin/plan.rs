@@ -1,4 +1,4 @@
-//! Decides what the parts are, from the asset file or else from names.
+//! Decides what the parts are, from the asset file and from names.
 
 use super::closures::Edge;
 use super::guess;
@@ -20,11 +20,15 @@ const MOST_PIECES: usize = 1024;
 pub struct PartPlan {
     /// One entry for each of the scene's nodes.
     pub node_kinds: Vec<PartKind>,
+    /// For each of the scene's nodes, whether it is called a wheel or springs back as one.
+    pub wheels: Vec<bool>,
     /// Whether parts may open or crack before they leave.
     pub(super) wears: bool,
     /// For each of the scene's nodes, its part. Some parts have no triangles.
     node_parts: Vec<u32>,
     parts: Vec<Part>,
+    /// For each part, whether the asset file lists it.
+    listed: Vec<bool>,
     /// For each look, whether it was guessed to be glass.
     glass_looks: Vec<bool>,
 }
@@ -33,13 +37,10 @@ pub fn plan_parts(source: &Source, settings: &Settings, solver: Solver, report: 
     let scene = &source.scene;
     // A firmware with baked dents alone has no code for wear, so only a hinge in the asset file asks for it there.
     let wears = solver == Solver::Cage || settings.parts.iter().any(|rule| rule.hinge.is_some());
-    let guess::Guess { rules, node_rules, glass_looks, fittings } = if settings.parts.is_empty() {
-        guess::guess(source, wears, report)
-    } else {
-        let node_rules = match_rules(source, &settings.parts)?;
-        guess::Guess { rules: settings.parts.clone(), node_rules, glass_looks: Vec::new(), fittings: Vec::new() }
-    };
-    let edges = LazyCell::new(|| guess::edges(source));
+    let (listed, heading) = ((&settings.parts[..], match_rules(source, &settings.parts)?), settings.vehicle.heading());
+    let guess::Guess { rules, node_rules, mut wheels, glass_looks, fittings } =
+        guess::guess(source, listed, heading, wears, report);
+    let edges = LazyCell::new(|| guess::edges(source, heading));
 
     // Part zero takes the nodes that have no name, nor any named ancestor.
     let (mut parts, mut part_rules) = (vec![Part::new("", None, None)], vec![None]);
@@ -59,8 +60,10 @@ pub fn plan_parts(source: &Source, settings: &Settings, solver: Solver, report: 
         node_parts[node] = if apart { parts.len() as u32 - 1 } else { above };
     }
     tell_of_hinges(&parts, report);
-    let node_kinds = node_parts.iter().map(|&part| parts[part as usize].kind).collect();
-    Ok(PartPlan { node_kinds, wears, node_parts, parts, glass_looks })
+    let node_kinds: Vec<_> = node_parts.iter().map(|&part| parts[part as usize].kind).collect();
+    wheels.iter_mut().zip(&node_kinds).for_each(|(wheel, &kind)| *wheel |= kind == PartKind::Elastic);
+    let listed = part_rules.iter().map(|rule| rule.is_some_and(|rule| rule < settings.parts.len())).collect();
+    Ok(PartPlan { node_kinds, wheels, wears, node_parts, parts, listed, glass_looks })
 }
 
 /// Each node, after the one that it is mounted on and with it: its parent, or a fitting's hinged node.
@@ -124,12 +127,7 @@ fn match_rules(source: &Source, rules: &[PartRule]) -> Result<Vec<Option<usize>>
 fn drawn_nodes(source: &Source) -> Vec<bool> {
     let mut drawn = vec![source.finite_elements.is_some(); source.scene.nodes.len()];
     source.mesh.triangle_nodes.iter().for_each(|&node| drawn[node as usize] = true);
-    for (index, node) in source.scene.nodes.iter().enumerate().rev() {
-        if let Some(parent) = node.parent {
-            drawn[parent as usize] |= drawn[index];
-        }
-    }
-    drawn
+    source.scene.gather(drawn, |parent, child| parent || child)
 }
 
 fn no_match(glob: &str, scene: &Scene, drawn: &[bool]) -> Error {
@@ -151,7 +149,7 @@ impl PartPlan {
         shell.parts = shell.mesh.triangle_nodes.iter().map(part_of).collect();
         for (owner, mut triangles) in (0..).zip(shell.members(parts.len())) {
             triangles.retain(|&t| self.glass_looks.get(shell.mesh.triangle_looks[t] as usize) == Some(&true));
-            if parts[owner as usize].kind != PartKind::Panel {
+            if parts[owner as usize].kind != PartKind::Panel || self.listed[owner as usize] {
                 continue;
             }
             for (number, pane) in panes(shell, &triangles).into_iter().enumerate() {

@@ -5,7 +5,7 @@ use super::cage::Cage;
 use super::closures::Edge;
 use super::part::{Hinge, Part, Pivot};
 use super::shell::Shell;
-use crate::model::{Point, bounds};
+use crate::model::{Model, Point, bounds, middle};
 use crate::settings::PartKind;
 use crate::{Error, Result};
 use crumple_core::internal::parts::{PartRecord, Sample, WearRecord};
@@ -18,6 +18,9 @@ const HINGE_FORCE: f64 = 2.0 * 11_000.0;
 const PULSE: f64 = 0.08;
 /// The kilograms of the door that those hold: one of 1.4 m² at the weight below. Limits go with a part's mass.
 const DOOR_MASS: f64 = 15.0;
+/// The crush that bursts a latch, in metres and at the most as a share of the body's size. Chosen between what a wall
+/// does to a nose at 25 km/h, which a bonnet stays shut in, and at 56 km/h.
+const LATCH_CRUSH: [f64; 2] = [0.35, 0.1];
 /// The strength of a bumper's mounts over a door's. Chosen so that it hangs after one such test.
 const BUMPER_SHARE: f64 = 2.0 / 3.0;
 /// Kilograms for each square metre of a closure's outline: two skins of 0.7 mm steel.
@@ -51,7 +54,11 @@ pub fn describe(
                     let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, &v)| v as usize);
                     Sample { position: end.cast().into(), influence: render.influences[nearest], ..Sample::default() }
                 };
-                WearRecord { pins: ends.map(pin), swing: swing as f32, ..latch(part, hinge, &points, record) }
+                WearRecord {
+                    pins: ends.map(pin),
+                    swing: swing as f32,
+                    ..latch(part, hinge, &points, record, cage.model)
+                }
             }
             None if part.kind == PartKind::Glass && !part.fragment => pane(part, record, cage.edge),
             None => continue,
@@ -67,30 +74,33 @@ fn pane(part: &Part, record: &mut PartRecord, edge: f64) -> WearRecord {
     WearRecord {
         flags: if part.breaks_at.is_none() { WearRecord::ADDS_UP | WearRecord::FRAMED } else { 0 },
         gives_at: CRACK_SHARE * record.breaks_at,
-        cracks_at_warp: CRACK_SHARE * record.warps_at,
+        gives_at_depth: CRACK_SHARE * record.warps_at,
         ..WearRecord::default()
     }
 }
 
-fn latch(part: &Part, hinge: &Hinge, points: &[Point], record: &mut PartRecord) -> WearRecord {
-    let mut flags = WearRecord::ADDS_UP;
-    if hinge.opens_at.or(part.breaks_at).is_none() {
-        let droops = matches!(hinge.pivot, Pivot::Edge(Edge { droop: Some(_), .. }));
+fn latch(part: &Part, hinge: &Hinge, points: &[Point], record: &mut PartRecord, model: &Model) -> WearRecord {
+    let (mut flags, mut depth, is_guessed) =
+        (WearRecord::ADDS_UP, f64::INFINITY, hinge.opens_at.or(part.breaks_at).is_none());
+    if is_guessed || model.structure.is_some() {
         // A share by area would give it a share of the engine's mass.
         let [low, high] = bounds(points.iter().copied());
         let [x, y, z]: [f64; 3] = (high - low).into();
         record.mass = record.mass.min((CLOSURE_WEIGHT * (x * y).max(y * z).max(z * x)) as f32);
-        let doors = f64::from(record.mass) / DOOR_MASS * if droops { BUMPER_SHARE } else { 1.0 };
-        record.breaks_at = (HINGE_FORCE * PULSE * doors) as f32;
+    }
+    if is_guessed {
+        let droops = matches!(hinge.pivot, Pivot::Edge(Edge { droop: Some(_), .. }));
+        let share = if droops { BUMPER_SHARE } else { 1.0 };
+        record.breaks_at = (HINGE_FORCE * PULSE * f64::from(record.mass) / DOOR_MASS * share) as f32;
+        depth = LATCH_CRUSH[0].min(LATCH_CRUSH[1] * model.size()) * share;
         flags |= WearRecord::FRAMED;
     }
     let gives_at = hinge.opens_at.unwrap_or(f64::from(record.breaks_at) * LATCH_FORCE / HINGE_FORCE);
-    WearRecord { flags, gives_at: gives_at as f32, cracks_at_warp: f32::INFINITY, ..WearRecord::default() }
+    WearRecord { flags, gives_at: gives_at as f32, gives_at_depth: depth as f32, ..WearRecord::default() }
 }
 
 /// The two ends of the hinge beside a part's `points`, and the angle about it that takes the part away from the body.
 fn place(part: &Part, pivot: Pivot, points: &[Point], cage: &Cage) -> Result<([Point; 2], f64)> {
-    let middle = |[low, high]: [Point; 2]| (low + high) / 2.0;
     let around = bounds(points.iter().copied());
     let (centre, size) = (middle(around), (around[1] - around[0]).norm());
     let reach = |axis: Point| {

@@ -128,6 +128,20 @@ fn normals_follow_the_folds_unless_a_shader_will() {
 }
 
 #[test]
+fn folds_stay_within_an_edge_of_the_cage_and_a_vehicles_floor_folds_upward() {
+    let squeezed = |keys: &str| {
+        with_body(&bake(&cuboid("box", [0.0; 3], [1.8, 1.2, 4.0]), &format!("nodes = 600\n{keys}")), |body| {
+            deform(body, |p| V::z() * -0.5 * p.z);
+            let lowest = positions(body).iter().map(|p| p.y).fold(0.0, f32::min);
+            (highest(body), -lowest)
+        })
+    };
+    // The 28 m² of the box have edges of 0.23 m.
+    let ((highest, sunk), (_, as_vehicle)) = (squeezed(""), squeezed("vehicle = true"));
+    assert!(highest < 0.18 && sunk > 0.08 && as_vehicle < 0.2 * sunk, "{highest}, {sunk}, {as_vehicle}");
+}
+
+#[test]
 fn only_panels_fold_and_the_bounds_hold_them() {
     with_body(&VAN, |body| {
         deform(body, |p| p * -0.2);

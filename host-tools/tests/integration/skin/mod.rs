@@ -5,6 +5,7 @@ mod buffers;
 mod creases;
 mod fixture;
 mod gpu;
+mod guesses;
 mod marks;
 mod parts;
 mod refinement;

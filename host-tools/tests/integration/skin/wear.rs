@@ -1,8 +1,8 @@
 //! Parts that open or crack before they leave, and are put back.
 
 use super::fixture::*;
-use crumple::{Blob, Quiet};
-use crumple_core::{Asset, Body, Error, Event, EventCursor, Hit, PartId};
+use crumple::{Blob, Prop, Quiet, Scene, View};
+use crumple_core::{Asset, Body, Error, Event, EventCursor, Hit, PartId, PartKind};
 use nalgebra::UnitQuaternion;
 use std::sync::LazyLock;
 
@@ -251,6 +251,60 @@ fn a_guessed_door_outlasts_nudges_and_not_crashes() {
         body.attach(id(body, "door_glass")).unwrap();
         assert_eq!(body.mass(), body.asset().mass());
     });
+}
+
+#[test]
+fn a_crush_bursts_a_guessed_latch_and_not_one_with_limits() {
+    let opens = |blob: &Blob, depth: f32| {
+        with_body(blob, |body| {
+            deform(body, |p| V::x() * -depth * (2.0 * p.x).clamp(0.0, 1.0));
+            body.hit(&Hit::ball([0.0, 0.5, -1.0], [0.0, 0.0, 0.1], 0.1, 0.1)).unwrap();
+            settle(body);
+            body.is_open(id(body, "door"))
+        })
+    };
+    assert_eq!([opens(&CAR, 0.2), opens(&CAR, 0.45), opens(&HINGED, 0.45)], [false, true, false]);
+}
+
+#[test]
+fn a_wall_loads_a_latch_alike_before_its_crush_and_after_it() {
+    let least_speed = |crush: f32| {
+        let opens = |speed: &u8| {
+            with_body(&CAR, |body| {
+                deform(body, |p| V::z() * -crush * (p.z - 1.0).max(0.0));
+                body.hit_parts(&Hit::wall([0.0, 0.0, -1.0], f32::from(*speed))).unwrap();
+                body.is_open(id(body, "bumper"))
+            })
+        };
+        (1..40).find(opens).unwrap()
+    };
+    assert_eq!(least_speed(0.0), least_speed(0.7));
+}
+
+#[test]
+fn a_listed_part_overrides_the_guess_for_itself_alone() {
+    let pane = "o Hood\nusemtl glass\n".to_owned() + &quad([-0.2, 1.43, 1.2], [0.0, 0.0, 0.3], [0.4, 0.0, 0.0]);
+    let parts = "{ name = 'door', breaks_at = 50 }, { name = 'Hood' }, { name = 'wheel', kind = 'rigid' }";
+    let blob = bake(&(car(1.0) + &pane), &format!("nodes = 100\npart = [{parts}]"));
+    let asset = Asset::load(&blob).unwrap();
+    let part = |name| asset.find_part(name).unwrap();
+    let hinged = ["door", "Hood", "door_handle", "trunk", "bumper"].map(|name| part(name).opens_at().is_some());
+    assert_eq!(hinged, [false, false, false, true, true]);
+    assert_eq!([part("wheel").kind(), part("door_glass").kind()], [PartKind::Rigid, PartKind::Glass]);
+    assert!(part("door").breaks_at() == Some(50.0) && asset.find_part("Hood.glass1").is_none());
+}
+
+#[test]
+fn a_picture_shows_an_open_part_ajar_and_a_mesh_file_shut() {
+    let knock = "hit = { at = [0.51, 0.5, -0.4], direction = [-1, 0, 0], impulse = 30, speed = 8, radius = 0.1 }";
+    let mut view = View::default();
+    (view.size, view.azimuth) = (Some([64, 48]), Some(60.0));
+    let [open, shut] = [20, 40].map(|limit| {
+        let door = format!("name = 'door', hinge = [[0.51, 0, -0.1], [0.51, 1, -0.1]], opens_at = {limit}");
+        let prop = Prop::new(bake(&van(), &format!("nodes = 60\npart = [{{ {door} }}]"))).unwrap();
+        Scene::parse("scene", &format!("[[step]]\n{knock}")).unwrap().play(&prop, &Quiet).unwrap().still
+    });
+    assert!(open.picture(&view) != shut.picture(&view) && open.obj() == shut.obj());
 }
 
 #[test]

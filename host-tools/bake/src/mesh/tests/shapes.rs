@@ -121,7 +121,7 @@ impl Report for Messages {
 pub fn checked(source: &Source, settings: &Settings, kinds: &[PartKind], report: &dyn Report) -> Result<Model> {
     let mut kinds = kinds.to_vec();
     kinds.resize(source.scene.nodes.len(), PartKind::Panel);
-    let model = build(source, settings, &kinds, report)?;
+    let model = build(source, settings, &kinds, &vec![false; kinds.len()], report)?;
     assert_eq!([model.masses.len(), model.fixed.len()], [model.nodes.len(); 2]);
     assert!(model.masses.iter().all(|&mass| mass > 0.0 && mass.is_finite()));
     for element in &model.elements {

@@ -1,11 +1,10 @@
 //! Wheels and rigid parts, as stiff prisms that strikers and the skin cannot pass.
 
-use super::guess::{Axes, middle, union};
+use super::guess::Axes;
 use crate::material::Material;
 use crate::mesh::filling::weights;
 use crate::mesh::surface::signed_volume;
-use crate::model::{Element, Kind, Model, Paint, Point, Section, Tie};
-use crate::settings::PartKind;
+use crate::model::{Element, Kind, Model, Paint, Point, Section, Tie, middle, union};
 use crate::source::Source;
 use std::f64::consts::TAU;
 
@@ -25,17 +24,15 @@ const HEXAGON: f64 = 1.06;
 pub struct HardPart {
     pub nodes: Vec<u32>,
     pub bounds: [Point; 2],
-    pub is_elastic: bool,
+    /// Whether it is called one, or springs back as one.
+    pub is_wheel: bool,
 }
 
 /// `boxes` are those of the scene's nodes. What lies within a larger hard part joins it.
-pub fn hard_parts(source: &Source, kinds: &[PartKind], rides: &[bool], boxes: &[[Point; 2]]) -> Vec<HardPart> {
+pub fn hard_parts(source: &Source, wheels: &[bool], rides: &[bool], boxes: &[[Point; 2]]) -> Vec<HardPart> {
     let ([low, high], mut parts, mut owners) = (source.bounds(), Vec::<HardPart>::new(), Vec::<Option<usize>>::new());
     let length = (high - low).max();
-    let mut whole = boxes.to_vec();
-    for (index, node) in source.scene.nodes.iter().enumerate().rev() {
-        node.parent.into_iter().for_each(|parent| whole[parent as usize] = union(whole[parent as usize], whole[index]));
-    }
+    let whole = source.scene.gather(boxes.to_vec(), union);
     for (index, node) in source.scene.nodes.iter().enumerate() {
         let mut sides: [f64; 3] = (whole[index][1] - whole[index][0]).into();
         sides.sort_by(f64::total_cmp);
@@ -43,11 +40,7 @@ pub fn hard_parts(source: &Source, kinds: &[PartKind], rides: &[bool], boxes: &[
         let above = node.parent.and_then(|parent| owners[parent as usize]);
         let owner = above.or(fits.then_some(parts.len())).filter(|_| rides[index]);
         if owner == Some(parts.len()) {
-            parts.push(HardPart {
-                nodes: Vec::new(),
-                bounds: whole[index],
-                is_elastic: kinds[index] == PartKind::Elastic,
-            });
+            parts.push(HardPart { nodes: Vec::new(), bounds: whole[index], is_wheel: wheels[index] });
         }
         owner.into_iter().for_each(|owner| parts[owner].nodes.push(index as u32));
         owners.push(owner);

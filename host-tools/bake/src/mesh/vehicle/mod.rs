@@ -5,6 +5,7 @@ mod frame;
 mod guess;
 mod layout;
 mod panels;
+mod silhouette;
 mod skin;
 mod tuning;
 
@@ -14,8 +15,8 @@ use super::imperfection::node_areas;
 use super::mass;
 use super::sizing::{AREA_PER_NODE, Zone};
 use super::surface::direction;
-use crate::model::{Element, MOST_NODES, Model, Point, Section, bounds};
-use crate::settings::{BodyKind, PartKind, Strengths, VehicleRule};
+use crate::model::{Element, MOST_NODES, Model, Point, Section, bounds, union};
+use crate::settings::{BodyKind, Strengths, VehicleRule};
 use crate::source::Source;
 use crate::structure::{Grip, Member, Place, Structure, VehicleNotes};
 use crate::{Error, Report, Result, Settings};
@@ -25,8 +26,9 @@ use frame::Frame;
 use guess::Axes;
 use layout::Layout;
 use panels::Panels;
+use silhouette::Silhouette;
 use skin::Skin;
-use tuning::{DETAIL, GRAVITY, RIGID_MASS, SHORTEST, SKIN_MASS, TIES, USUAL_DENSITY, WHEEL_MASS};
+use tuning::{DETAIL, GRAVITY, LONG, RIGID_MASS, SHORTEST, SKIN_MASS, TIES, USUAL_DENSITY, WHEEL_MASS};
 
 pub struct Vehicle<'a> {
     source: &'a Source,
@@ -55,40 +57,41 @@ fn obstacle(source: &Source, settings: &Settings) -> Option<(&'static str, &'sta
 }
 
 impl<'a> Vehicle<'a> {
-    /// `None` for a prop.
+    /// `None` for a prop. `wheels` and `rides` have an entry for each of the scene's nodes.
     pub fn find(
         source: &'a Source,
         settings: &Settings,
-        kinds: &[PartKind],
+        wheels: &[bool],
         rides: &'a [bool],
         report: &dyn Report,
     ) -> Result<Option<Self>> {
-        let (strengths, forward, guessed) = match (settings.vehicle, obstacle(source, settings)) {
-            (VehicleRule::Yes(strengths, forward), None) => (strengths, forward.map(Point::from), false),
+        let (strengths, guessed) = match (settings.vehicle, obstacle(source, settings)) {
+            (VehicleRule::Yes(strengths, _), None) => (strengths, false),
             (VehicleRule::Yes(..), Some((cause, remedy))) => {
                 let cause = format!("`vehicle` asks for a vehicle's structure, but {cause}");
                 return Err(Error::new(cause, format!("{remedy}, or remove `vehicle`")));
             }
             (VehicleRule::Guess, None) if settings.body.is_none() && settings.fixed.is_empty() => {
-                (Strengths::USUAL, None, true)
+                (Strengths::USUAL, true)
             }
             _ => return Ok(None),
         };
-        let boxes = guess::node_bounds(source);
-        let mut hard_parts = blocks::hard_parts(source, kinds, rides, &boxes);
-        let wheels: Vec<_> = hard_parts.iter().filter(|part| part.is_elastic).map(|part| part.bounds).collect();
-        let (axes, [low, high]) = (guess::axes(source, &boxes, &wheels, forward), source.bounds());
+        let boxes = source.node_bounds();
+        let mut hard_parts = blocks::hard_parts(source, wheels, rides, &boxes);
+        let wheels: Vec<_> = hard_parts.iter().filter(|part| part.is_wheel).map(|part| part.bounds).collect();
+        let (axes, [low, high]) = (guess::axes(source, &boxes, &wheels, settings.vehicle.heading()), source.bounds());
         let mass = settings.mass.unwrap_or(USUAL_DENSITY * (high - low).product());
-        if guessed && !guess::is_vehicle(source, axes, mass, wheels.len() >= 2) {
-            return Ok(None);
-        }
-        if guessed && settings.mass.is_none() {
-            if wheels.len() >= 2 {
-                report.note(
-                    "this looks like a vehicle: give its `mass`, or `vehicle = true`, and it gets a car's structure",
-                );
+        if guessed {
+            let (is_sized, on_wheels) = (guess::is_sized(source, axes, mass), guess::has_road_wheels(&wheels, axes));
+            let has_mass = settings.mass.is_some();
+            if !(is_sized && has_mass && (on_wheels || Silhouette::new(source, axes).is_a_vehicles())) {
+                if is_sized && has_mass {
+                    report.note("guessed a prop, as it has no road wheels and no car's profile (`vehicle = true` makes it a vehicle)");
+                } else if is_sized && on_wheels {
+                    report.note("this looks like a vehicle: give its `mass`, or `vehicle = true`, and it gets a car's structure");
+                }
+                return Ok(None);
             }
-            return Ok(None);
         }
         if (high - low).min() < 0.02 * (high - low).max() {
             return Err(Error::new("`vehicle` is set, but the mesh is too flat to hold a frame", "remove `vehicle`"));
@@ -99,7 +102,8 @@ impl<'a> Vehicle<'a> {
         let nodes = settings.nodes.unwrap_or(LARGE_NODES).min(MOST_NODES * 7 / 8);
         // Hard parts get at most a third of the nodes, and come in pairs.
         hard_parts.truncate(nodes / 3 / blocks::MOST_NODES / 2 * 2);
-        let weight = mass * GRAVITY * (SHORTEST / (high - low).max()).max(1.0);
+        let length = (high - low).max();
+        let weight = mass * GRAVITY * (SHORTEST / length).max((length / LONG[0]).clamp(1.0, LONG[1] / LONG[0]));
         Ok(Some(Self { source, boxes, rides, hard_parts, axes, mass, weight, nodes, strengths, guessed }))
     }
 
@@ -117,7 +121,7 @@ impl<'a> Vehicle<'a> {
     /// The skin is finer at the nose, where it folds most, and coarser underneath, where nobody looks.
     pub fn detail(&self, unit: UnitFrame) -> [(Zone, f64); 2] {
         let own = self.boxes.iter().zip(self.rides).filter(|(_, rides)| !**rides).map(|(own, _)| *own);
-        let [low, high] = self.axes.enter_box(own.fold(bounds([]), guess::union));
+        let [low, high] = self.axes.enter_box(own.fold(bounds([]), union));
         let slab = |from: Point, to: Point, fade: f64| {
             let [low, high] = bounds([from, to].map(|corner| unit.enter(self.axes.leave(corner))));
             Zone::Slab(Cuboid { low, high }, fade / unit.size)
@@ -201,7 +205,7 @@ impl<'a> Vehicle<'a> {
             members,
         };
         tell(&notes, report);
-        model.structure = Some(Structure { places, carriers, scene_places, grips, notes });
+        model.structure = Some(Structure { places, carriers, scene_places, grips, up: axes.leave(Point::y()), notes });
     }
 
     /// Once the model is painted: presses its panels, lets painted strength act on the ties, and shares out the mass.

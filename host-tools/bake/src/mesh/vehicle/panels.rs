@@ -1,9 +1,8 @@
 //! Divides a vehicle's skin into panels: the mesh's own where it names them, and otherwise a bonnet and a boot.
 
-use super::guess::union;
 use super::layout::Layout;
 use crate::mesh::nearest::Nearest;
-use crate::model::{Model, Point, bounds};
+use crate::model::{Model, Point, bounds, union};
 use crate::source::Source;
 use crate::structure::Place;
 
@@ -28,11 +27,7 @@ pub struct Panels {
 
 /// For each of the scene's nodes, the node that is its panel. Trim within a panel's bounds goes with it.
 fn named(source: &Source, boxes: &[[Point; 2]], rides: &[bool], slack: f64) -> Vec<Option<usize>> {
-    let nodes = &source.scene.nodes;
-    let mut whole = boxes.to_vec();
-    for (index, node) in nodes.iter().enumerate().rev() {
-        node.parent.into_iter().for_each(|parent| whole[parent as usize] = union(whole[parent as usize], whole[index]));
-    }
+    let (nodes, whole) = (&source.scene.nodes, source.scene.gather(boxes.to_vec(), union));
     let ([low, high], size) = (source.bounds(), |node: usize| (whole[node][1] - whole[node][0]).max());
     let is_panel = |node: usize| {
         let name = nodes[node].name.to_lowercase();

@@ -8,6 +8,9 @@
 pub const GRAVITY: f64 = 9.81;
 /// Metres. A shorter vehicle has less room to stop in, and is stronger for its weight in proportion.
 pub const SHORTEST: f64 = 3.2;
+/// Metres. Cells harden with strain, so the longer and wider ones of a large vehicle would crush deeper. Between these
+/// lengths it gets stronger in proportion. Fitted to the pole, on a car of 5.5 m and a van of 5.8 m.
+pub const LONG: [f64; 2] = [4.5, 5.4];
 /// Mass over the volume of the bounds, in kg/m³, where none is given: 1,400 kg in 4.5 by 1.9 by 1.5 m.
 pub const USUAL_DENSITY: f64 = 110.0;
 /// The shares of the mass in the skin, in a wheel and in a rigid part. Chosen as about what outer panels, a wheel with
