@@ -23,16 +23,8 @@ pub struct Demo {
     others: &'static [Self],
 }
 
-const CAR: &[(&str, &str)] = &[
-    ("mass", "1400"),
-    ("nodes", "1200"),
-    (
-        "part",
-        r#"[{ name = "wheel-*", kind = "rigid" },
-            { name = "door-*", breaks_at = 600 },
-            { name = "wind*", kind = "glass", breaks_at = 20 }]"#,
-    ),
-];
+const CAR: &[(&str, &str)] =
+    &[("mass", "1400"), ("nodes", "1200"), ("part", r#"[{ name = "engine", kind = "rigid" }]"#)];
 
 impl Demo {
     /// The demos, in the order that `crumple demo` plays them.

@@ -91,9 +91,11 @@ impl Builder {
 
         let glass = self.shop.look("glass", [0.1, 0.2, 0.24, 0.45], 0.0, 0.05);
         let (rear, windscreen) = (self.part("window-rear", Point::zeros()), self.part("windscreen", Point::zeros()));
-        let panes = SIDES.map(|(_, side)| {
-            let [quarter, front] =
-                ["quarter", "front"].map(|place| self.part(&format!("window-{place}-{side}"), Point::zeros()));
+        let doors = self.doors;
+        let panes = [0, 1].map(|half| {
+            let side = SIDES[half].1;
+            let quarter = self.part(&format!("window-quarter-{side}"), Point::zeros());
+            let front = self.shop.node(&format!("window-front-{side}"), Some(doors[half]), Point::zeros());
             [rear, quarter, front, windscreen]
         });
         let [paint, white, black] = [self.paint, self.white, self.black].map(|look| self.on_body(look));
@@ -102,6 +104,9 @@ impl Builder {
             let (half, cell) = unmirror(column, ring.len() - 1);
             Some(match (courses[row], ring[cell].1) {
                 (Course::Roof, _) => white,
+                // A door's window has no frame but at its foot.
+                (Course::Frame, Run::Pane(2)) if grid[row][column].y < high => Finish { node: doors[half], ..paint },
+                (Course::Seal, Run::Pane(2)) if grid[row][column].y <= low => Finish { node: doors[half], ..black },
                 (Course::Frame, _) | (_, Run::Pillar) => paint,
                 (Course::Glass, Run::Pane(pane)) => Finish { node: panes[half][pane], look: glass },
                 _ => black,
@@ -111,7 +116,7 @@ impl Builder {
 
     pub(super) fn seats(&mut self) {
         let node = self.part("interior", Point::zeros());
-        let leather = Finish { node, look: self.shop.look("leather", [0.45, 0.25, 0.11, 1.0], 0.0, 0.55) };
+        let leather = Finish { node, look: self.leather };
         let black = Finish { node, look: self.black };
         let tilted = |x, y, z, tilt| Isometry3::new(Point::new(x, y, z), Point::x() * tilt);
         for (x, z, half_width) in [(0.35, 0.05, 0.24), (-0.35, 0.05, 0.24), (0.0, -0.72, 0.52)] {

@@ -1,4 +1,4 @@
-//! What is bolted on: wheels, lamps, bumpers, mirrors and handles.
+//! What is bolted on: wheels, lamps, bumpers, mirrors, handles and linings.
 
 use super::{AXLES, Builder, DOOR, HALF_LENGTH, HALF_WIDTH, SIDES, bow};
 use crate::mesh_builder::{Finish, Grid, arc, lathe, moved};
@@ -111,6 +111,9 @@ impl Builder {
             add([HALF_WIDTH - 0.005, 0.71, DOOR[0] + 0.15], [0.018, 0.013, 0.075], 0.01);
             add([HALF_WIDTH - 0.03, 0.895, DOOR[1] - 0.16], [0.01, 0.04, 0.012], 0.008);
             add([HALF_WIDTH, 0.955, DOOR[1] - 0.16], [0.065, 0.04, 0.02], 0.018);
+            let lining = Isometry3::translation(side * (HALF_WIDTH - 0.1), 0.57, DOOR[0].midpoint(DOOR[1]));
+            let half = Point::new(0.03, 0.27, (DOOR[1] - DOOR[0]) / 2.0 - 0.03);
+            self.shop.add_box(lining, half, 0.02, Finish { node, look: self.leather });
         }
     }
 }

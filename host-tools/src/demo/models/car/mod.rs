@@ -1,5 +1,6 @@
 //! A two-door saloon, 4.2 m long. It faces +z, so its left is +x.
 
+mod bay;
 mod cabin;
 mod fittings;
 mod shell;
@@ -17,13 +18,15 @@ const DOOR: [f64; 2] = [-0.36, 0.8];
 /// The sign of x on each side, and its name.
 const SIDES: [(f64, &str); 2] = [(1.0, "left"), (-1.0, "right")];
 
-/// A car with nodes named `body`, `door-*`, `windscreen`, `window-*`, `lamp-*`, `bumper-*` and `wheel-*`.
+/// A car with nodes named `body`, `bonnet`, `boot`, `wing-*`, `door-*`, `windscreen`, `window-*`, `lamp-*`, `bumper-*`,
+/// `wheel-*` and `engine`.
 pub fn car(triangles: usize) -> Source {
     let mut builder = Builder::new(Detail::new(triangles, 36_000));
     builder.shell();
     builder.underside();
     builder.cabin();
     builder.seats();
+    builder.engine_bay();
     builder.ends();
     builder.door_fittings();
     builder.wheels();
@@ -37,10 +40,14 @@ struct Builder {
     body: u32,
     /// In the order of [`SIDES`].
     doors: [u32; 2],
+    wings: [u32; 2],
+    bonnet: u32,
+    boot: u32,
     paint: u32,
     white: u32,
     black: u32,
     chrome: u32,
+    leather: u32,
 }
 
 impl Builder {
@@ -53,6 +60,10 @@ impl Builder {
             root,
             body: shop.node("body", Some(root), Point::zeros()),
             doors: SIDES.map(|(side, name)| shop.node(&format!("door-{name}"), Some(root), hinge(side))),
+            wings: SIDES.map(|(_, name)| shop.node(&format!("wing-{name}"), Some(root), Point::zeros())),
+            bonnet: shop.node("bonnet", Some(root), Point::zeros()),
+            boot: shop.node("boot", Some(root), Point::zeros()),
+            leather: shop.look("leather", [0.45, 0.25, 0.11, 1.0], 0.0, 0.55),
             paint: shop.look("red paint", [0.62, 0.022, 0.014, 1.0], 0.5, 0.18),
             white: shop.look("white paint", [0.8, 0.79, 0.75, 1.0], 0.3, 0.2),
             black: shop.look("rubber", [0.018, 0.018, 0.02, 1.0], 0.0, 0.6),

@@ -129,27 +129,31 @@ impl Builder {
         let grid: Grid = rows.iter().map(row).collect();
         let finishes = |row: usize, column: usize| {
             let (half, cell) = unmirror(column, columns.len() - 1);
-            self.finish_of(rows[row].0.midpoint(rows[row + 1].0), columns[cell].0, self.doors[1 - half])
+            self.finish_of(rows[row].0.midpoint(rows[row + 1].0), columns[cell].0, 1 - half)
         };
         let cells: Vec<Vec<_>> =
             (0..rows.len() - 1).map(|r| (0..grid[0].len() - 1).map(|c| finishes(r, c)).collect()).collect();
         self.shop.add_cells(&grid, |row, column| cells[row][column]);
     }
 
-    fn finish_of(&self, z: f64, strip: Strip, door: u32) -> Option<Finish> {
+    fn finish_of(&self, z: f64, strip: Strip, side: usize) -> Option<Finish> {
         let in_gap = |edges: [f64; 2]| edges.iter().any(|edge| (z - edge).abs() < GAP / 2.0);
         let (by_door, by_lid) = ((DOOR[0]..DOOR[1]).contains(&z), !(LIDS[1]..LIDS[0]).contains(&z));
         let colour = if matches!(strip, Strip::Stripe | Strip::TopStripe) { self.white } else { self.paint };
+        let on = |node: u32| Finish { node, look: colour };
         Some(match strip {
             _ if z.abs() >= HALF_LENGTH => self.on_body(self.paint),
             Strip::Sill => self.on_body(self.black),
             Strip::DoorGap if by_door => self.on_body(self.black),
             Strip::Side | Strip::Stripe | Strip::Shoulder if in_gap(DOOR) => self.on_body(self.black),
-            Strip::Side | Strip::Stripe | Strip::Shoulder if by_door => Finish { node: door, look: colour },
+            Strip::Side | Strip::Stripe | Strip::Shoulder if by_door => on(self.doors[side]),
+            Strip::Side | Strip::Stripe | Strip::Shoulder if z > DOOR[1] => on(self.wings[side]),
+            Strip::LidGap if by_door => on(self.doors[side]),
             Strip::LidGap if by_lid => self.on_body(self.black),
             Strip::Top | Strip::TopStripe if (COCKPIT[0]..COCKPIT[1]).contains(&z) => return None,
             Strip::Top | Strip::TopStripe if in_gap(LIDS) => self.on_body(self.black),
-            _ => self.on_body(colour),
+            Strip::Top | Strip::TopStripe if by_lid => on(if z > 0.0 { self.bonnet } else { self.boot }),
+            _ => on(self.body),
         })
     }
 
