@@ -1,12 +1,12 @@
 //! Finds the cracks in a pane: the borders of its fragments.
 
-use crate::recording::{Figure, Shape};
+use crate::recording::Figure;
 use std::collections::BTreeMap;
 
-/// The two vertices of each edge that only one triangle of a cracked fragment has.
-pub fn cracks(figure: &Figure, shape: &Shape) -> impl Iterator<Item = [usize; 2]> {
+/// Each edge that only one triangle of a `wanted` fragment has: its piece and its two vertices, in the order of the pieces.
+pub fn cracks(figure: &Figure, wanted: impl Fn(u32) -> bool) -> impl Iterator<Item = (u32, [usize; 2])> {
     let mut edges = BTreeMap::new();
-    for group in figure.groups.iter().filter(|group| shape.cracked.get(group.piece as usize) == Some(&true)) {
+    for group in figure.groups.iter().filter(|group| group.fragment.is_some() && wanted(group.piece)) {
         for &[a, b, c] in &figure.triangles[group.triangles.clone()] {
             for ends in [[a, b], [b, c], [c, a]].map(|ends| ends.map(|vertex| vertex as usize)) {
                 // By place, since a fragment's vertices are split at its seams.
@@ -16,5 +16,5 @@ pub fn cracks(figure: &Figure, shape: &Shape) -> impl Iterator<Item = [usize; 2]
             }
         }
     }
-    edges.into_values().filter(|&(_, uses)| uses == 1).map(|(ends, _)| ends)
+    edges.into_iter().filter(|&(_, (_, uses))| uses == 1).map(|((piece, _), (ends, _))| (piece, ends))
 }

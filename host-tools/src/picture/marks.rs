@@ -4,8 +4,8 @@ use super::stage::Vertex;
 use crumple_bake::internal::{Facet, Vec3, smoothstep};
 
 /// The height of the shaded folds at the sharpest crease, in fold lengths. Like all the numbers here, it is by eye.
-const FACET_HEIGHT: f32 = 0.28;
-const MOST_SLOPE: f32 = 1.2;
+const FACET_HEIGHT: f32 = 0.2;
+const MOST_SLOPE: f32 = 0.9;
 
 /// The surface at a pixel.
 pub struct Worn {
@@ -33,18 +33,19 @@ impl Worn {
         let (across, along) = ((c.position - a.position).cross(&normal), normal.cross(&(b.position - a.position)));
         let area = (b.position - a.position).dot(&across);
         let slope = (across * gradient.dot(&rest[0]) + along * gradient.dot(&rest[1])) * area.signum();
-        let slope = slope * (FACET_HEIGHT * crease * point.fold_length / area.abs().max(1e-20));
+        // By the square, so that a panel which is only bowed stays smooth.
+        let slope = slope * (FACET_HEIGHT * crease * crease * point.fold_length / area.abs().max(1e-20));
         let normal = (normal - slope.cap_magnitude(MOST_SLOPE)).normalize();
 
         // Paint flakes off the crests first, and in patches.
-        let flakes = 0.6 * noise(point.rest * 12.0) + 0.4 * noise(point.rest * 37.0);
-        let patches = noise(point.rest * 1.7);
+        let flakes = 0.6 * noise(point.rest * 8.0) + 0.4 * noise(point.rest * 25.0);
+        let patches = noise(point.rest * 1.1);
         let cracked = crease * (0.22 + crest) * (flakes + patches) * 0.6 - 0.5;
         // Streaks run level on walls, and lengthwise on roofs.
         let up = rest[0].cross(&rest[1]);
         let at = if 2.0 * up.y * up.y > up.norm_squared() { point.rest.yxz() } else { point.rest };
         let streak = |along: f32, across: f32| noise(at.component_mul(&Vec3::new(along, across, along)));
-        let streaks = 0.6 * streak(1.2, 60.0) + 0.3 * streak(0.8, 9.0) + 0.1 * flakes;
+        let streaks = 0.6 * streak(0.8, 40.0) + 0.3 * streak(0.5, 6.0) + 0.1 * flakes;
         let scraped = 2.0 * (0.6 * scratch.sqrt() - streaks - 0.03);
         let depth = cracked.max(scraped);
         Self { normal, primer: smoothstep(0.0, 0.04, depth), metal: smoothstep(0.06, 0.14, depth) }

@@ -22,6 +22,7 @@ pub use view::View;
 
 use crate::recording::{Frame, Recording};
 use camera::Camera;
+pub(crate) use cracks::cracks;
 use paint::Paints;
 pub(crate) use paint::{Kind, paints_of};
 use rayon::prelude::*;
@@ -62,8 +63,9 @@ impl Picture {
 impl Recording {
     /// Draws the last frame.
     pub fn picture(&self, view: &View) -> Picture {
-        let last = std::slice::from_ref(self.last_frame());
-        self.draw(last, view, [1200, 800]).swap_remove(0)
+        let mut last = self.last_frame().clone();
+        last.iter_mut().for_each(|(_, pose)| pose.loose.extend(&self.ajar));
+        self.draw(&[last], view, [1200, 800]).swap_remove(0)
     }
 
     /// Draws `count` evenly spaced frames side by side, from the first to the last. The view's size is each one's.

@@ -43,7 +43,7 @@ impl<'a> Stage<'a> {
             let figure = &recording.actors[*actor].figure;
             let first = stage.vertices.len();
             stage.add_mesh(figure, pose, paints.of(*actor), camera);
-            for ends in cracks(figure, &pose.shape) {
+            for (_, ends) in cracks(figure, |piece| pose.shape.cracked.get(piece as usize) == Some(&true)) {
                 let ends = ends.map(|vertex| stage.vertices[first + vertex].position.lerp(&camera.eye, 0.001));
                 stage.add_line(ends, 0.4, &paints.crack, camera);
             }

@@ -20,6 +20,8 @@ pub struct Recording {
     pub(crate) frame_seconds: f64,
     /// The height of the ground. `None` puts it under the lowest subject.
     pub(crate) ground: Option<f64>,
+    /// For a still of one body: where a picture shows the pieces that hang open. A mesh file has them shut.
+    pub(crate) ajar: BTreeMap<u32, Isometry3<f64>>,
 }
 
 /// The poses of the actors that are present, each with its index into [`Recording::actors`].
@@ -67,7 +69,7 @@ pub fn place(placement: &Isometry3<f64>, point: Point) -> Point {
 
 impl Recording {
     pub(crate) fn new(frame_seconds: f64) -> Self {
-        Self { actors: Vec::new(), frames: Vec::new(), frame_seconds, ground: None }
+        Self { actors: Vec::new(), frames: Vec::new(), frame_seconds, ground: None, ajar: BTreeMap::new() }
     }
 
     /// One frame of one figure, in its own frame.

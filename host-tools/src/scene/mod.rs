@@ -52,7 +52,8 @@ impl Scene {
         let asset = prop.asset();
         let mut player = Player::new(prop, &asset, self, report)?;
         let steps = player.play(film)?;
-        let shape = Arc::new(prop.shape(&player.body()));
-        Ok(Outcome { steps, still: Recording::still(prop.figure.clone(), shape) })
+        let body = player.body();
+        let still = Recording::still(prop.figure.clone(), Arc::new(prop.shape(&body)));
+        Ok(Outcome { steps, still: Recording { ajar: film::ajar(&body), ..still } })
     }
 }

@@ -1,7 +1,7 @@
 //! A prop as the page reads it. `page/model.js` has the same fields as types.
 
 use crate::Prop;
-use crate::picture::{Kind, paints_of};
+use crate::picture::{Kind, cracks, paints_of};
 use crate::recording::{Figure, Grain};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use crumple_bake::internal::Point;
@@ -12,6 +12,11 @@ pub fn json(prop: &Prop, name: &str) -> String {
     let groups = figure.groups.iter().map(|group| {
         let (first, count) = (group.triangles.start, group.triangles.len());
         json!({ "first": first, "count": count, "look": group.look, "part": group.piece })
+    });
+    let (cracks, mut end): (Vec<_>, _) = (cracks(figure, |_| true).collect(), 0);
+    let borders = cracks.chunk_by(|a, b| a.0 == b.0).map(|run| {
+        end += run.len();
+        json!({ "first": end - run.len(), "count": run.len(), "part": run[0].0 })
     });
     let paint =
         prop.notes.paint.iter().map(|map| json!({ "key": map.key, "range": map.range, "levels": packed(&map.levels) }));
@@ -27,6 +32,8 @@ pub fn json(prop: &Prop, name: &str) -> String {
         "bare": asset.mesh().triangle_count() == 0,
         "parts": asset.parts().map(pane_or_part).collect::<Value>(),
         "triangles": packed(&figure.triangles),
+        "cracks": packed(&cracks.iter().map(|(_, ends)| ends.map(|vertex| vertex as u32)).collect::<Vec<_>>()),
+        "borders": borders.collect::<Value>(),
         "uvs": packed(&figure.uvs),
         "colours": packed(&figure.colours),
         "grain": figure.grain.map(|Grain { origin, length, folds }| {

@@ -11,6 +11,7 @@ const MODULES: &[&str] = &[
     include_str!("page/model.js"),
     include_str!("page/core.js"),
     include_str!("page/debris.js"),
+    include_str!("page/swing.js"),
     include_str!("page/prop.js"),
     include_str!("page/director.js"),
     include_str!("page/overlays.js"),

@@ -7,7 +7,7 @@
 mod page;
 mod session;
 
-use crumple_core::{Budget, Hit, VertexBuffer};
+use crumple_core::{Budget, Hinge, Hit, VertexBuffer};
 use session::with;
 
 /// Room for the page to copy a blob into. Null when memory has run out.
@@ -82,7 +82,7 @@ extern "C" fn vertex_displacement(vertex: usize) -> *const f32 {
     with(|body, buffers| Ok(buffers.answer(body.vertex_displacement(&body.asset().mesh(), vertex))))
 }
 
-/// Null while the part is attached. Otherwise its centre of mass, its velocity, the number of its
+/// Null while the part is shut and attached. Otherwise its centre of mass, its velocity, the number of its
 /// collider's points, and those points.
 #[unsafe(no_mangle)]
 extern "C" fn piece(part: usize) -> *const f32 {
@@ -93,6 +93,24 @@ extern "C" fn piece(part: usize) -> *const f32 {
             buffers.answer(head.chain(piece.collider().iter().flatten().copied()))
         }))
     })
+}
+
+/// Null unless the part is attached, and swings with an open one. Otherwise that one's number, two points of its hinge,
+/// and the angle to which it opens.
+#[unsafe(no_mangle)]
+extern "C" fn swing(part: usize) -> *const f32 {
+    with(|body, buffers| {
+        let part = body.asset().parts().nth(part).map(|part| part.id()).filter(|&part| !body.is_detached(part));
+        let hung = part.and_then(|part| body.swings_with(part)).and_then(|open| Some((open, body.hinge(open)?)));
+        Ok(hung.map_or(core::ptr::null(), |(open, Hinge { axis: [from, to], range: [least, most], .. })| {
+            buffers.answer([open.index() as f32].into_iter().chain(from).chain(to).chain([least + most]))
+        }))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn is_cracked(part: usize) -> bool {
+    with(|body, _| Ok(body.asset().parts().nth(part).is_some_and(|part| body.is_cracked(part.id()))))
 }
 
 #[unsafe(no_mangle)]

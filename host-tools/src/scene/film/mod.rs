@@ -18,6 +18,7 @@ use nalgebra::{Isometry3, Translation3, UnitQuaternion};
 use std::sync::Arc;
 use striker::Striker;
 use swing::Swings;
+pub use swing::ajar;
 use take::{Shot, TRAVEL_PER_FRAME, Take};
 
 const FRAME_SECONDS: f64 = 0.04;

@@ -15,6 +15,8 @@
  * @property {() => number} displacements
  * @property {(vertex: number) => number} vertex_displacement
  * @property {(part: number) => number} piece
+ * @property {(part: number) => number} swing
+ * @property {(part: number) => number} is_cracked
  * @property {() => number} dent
  * @property {() => number} absorbed
  * @property {() => bigint} hash

@@ -25,8 +25,9 @@ export class Director {
   }
 
   get busy() {
-    const loose = [...this.prop.pieces.values(), ...this.#rebounds.map((ball) => ball.debris)];
-    return this.#current !== null || this.waiting.length > 0 || loose.some((debris) => debris.moving);
+    const { pieces, swings } = this.prop;
+    const loose = [...pieces.values(), ...swings.values(), ...this.#rebounds.map((ball) => ball.debris)];
+    return this.#current !== null || this.waiting.length > 0 || loose.some((thing) => thing.moving);
   }
 
   /** @type {(seconds: number, units: number, slowly: boolean) => void} */

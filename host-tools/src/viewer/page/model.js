@@ -20,6 +20,8 @@
  * @property {boolean} bare Whether the triangles join simulation nodes, for want of a render mesh.
  * @property {string[]} parts A fragment of glass has its pane's name.
  * @property {string} triangles
+ * @property {string} cracks The two vertices of each line on a fragment's border.
+ * @property {{first: number, count: number, part: number}[]} borders Runs of those lines.
  * @property {string} uvs
  * @property {string} colours
  * @property {Grain | null} grain
@@ -62,6 +64,7 @@ export async function unpack(packed) {
     ...packed,
     blob: bytesOf(packed.blob),
     triangles: indices(packed.triangles),
+    cracks: indices(packed.cracks),
     uvs: floats(packed.uvs),
     colours: floats(packed.colours),
     images: await Promise.all(packed.images.map(decode)),

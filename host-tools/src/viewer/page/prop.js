@@ -1,8 +1,9 @@
 // One body, and the steps that are played on it. They run as `crumple run` runs them, so the hashes agree.
 import { Debris } from "./debris.js";
-import { add, blend, norm, pierce, scale, sub, three, unit, vecAt } from "./geometry.js";
+import { IN_PLACE, add, blend, norm, pierce, scale, sub, three, unit, vecAt } from "./geometry.js";
+import { Swing } from "./swing.js";
 /** @import { Core } from "./core.js" */
-/** @import { Ray, Vec } from "./geometry.js" */
+/** @import { Placement, Ray, Vec } from "./geometry.js" */
 /** @import { Model } from "./model.js" */
 
 /** @typedef {{corners: Vec, weights: Vec}} Anchor A point that rides on three vertices. */
@@ -19,6 +20,10 @@ export class Prop {
   scene = [];
   /** The parts that have left, by index. @type {Map<number, Debris>} */
   pieces = new Map();
+  /** The parts that hang open, and those that are mounted on them, which share their swing. @type {Map<number, Swing>} */
+  swings = new Map();
+  /** The fragments of the panes that have cracked. @type {Set<number>} */
+  cracked = new Set();
   /** Milliseconds in the slowest frame of the latest step. */
   times = { solve: 0, skin: 0 };
   /** Counts the changes of shape. */
@@ -63,7 +68,12 @@ export class Prop {
     return BigInt.asUintN(64, hash).toString(16).padStart(16, "0");
   }
 
-  /** The first attached surface on a ray. @type {(ray: Ray) => Anchor | null} */
+  /** From the body's frame to where a part is drawn. @type {(part: number) => Placement} */
+  placementOf(part) {
+    return (this.pieces.get(part) ?? this.swings.get(part))?.placement ?? IN_PLACE;
+  }
+
+  /** The first attached surface on a ray, with open parts taken as shut. @type {(ray: Ray) => Anchor | null} */
   pick(ray) {
     let [nearest, anchor] = [Infinity, /** @type {Anchor | null} */ (null)];
     for (const { first, count } of this.model.groups.filter((group) => !this.pieces.has(group.part))) {
@@ -117,6 +127,7 @@ export class Prop {
   /** Lets time pass, within so many units of the core's budget. @type {(seconds: number, units: number) => void} */
   advance(seconds, units) {
     this.pieces.forEach((piece) => piece.advance(seconds, this.foot[1]));
+    new Set(this.swings.values()).forEach((swing) => swing.advance(seconds));
     if (this.settled) return;
     const start = performance.now();
     const moved = this.core.call((core) => core.advance(seconds, units));
@@ -147,9 +158,25 @@ export class Prop {
       const vertices = call((core) => core.skin());
       this.times.skin = Math.max(this.times.skin, performance.now() - start);
       this.vertices = floats(vertices, VERTEX * facts.render.vertices);
-      parts.forEach((_, part) => this.pieces.has(part) || this.#release(part));
+      this.#hang();
+      this.cracked = new Set([...parts.keys()].filter((part) => call((core) => core.is_cracked(part))));
+      parts.forEach((_, part) => this.pieces.has(part) || this.swings.has(part) || this.#release(part));
     }
     this.revision++;
+  }
+
+  /** Finds the parts that swing. Each comes after the one that it is mounted on. */
+  #hang() {
+    const [{ call, floats }, before] = [this.core, this.swings];
+    this.swings = new Map();
+    this.model.parts.forEach((_, part) => {
+      const pointer = call((core) => core.swing(part));
+      if (!pointer) return;
+      const hinge = floats(pointer, 8).slice();
+      const piece = call((core) => core.piece(hinge[0]));
+      const swing = this.swings.get(hinge[0]) ?? before.get(hinge[0]) ?? new Swing();
+      this.swings.set(part, swing.hang(vecAt(hinge, 1), vecAt(hinge, 4), hinge[7], vecAt(floats(piece, 6), 3)));
+    });
   }
 
   /** Hands a part over to the debris, if it has left. @param {number} part */

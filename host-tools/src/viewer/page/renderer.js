@@ -22,6 +22,7 @@ const LOOKS = {
   overlay: { colour: [1, 1, 1, 1], metallic: 0, roughness: 1 },
 };
 
+const CRACK_INK = [0.85, 0.9, 0.92, 0.7];
 /** The inks of a vehicle's rails, its cabin and its hard parts. */
 const MEMBER_INKS = [
   [0.1, 0.8, 0.35, 1],
@@ -40,10 +41,13 @@ class Figure {
    * @param {Prop} prop
    */
   constructor(gl, prop) {
-    const { triangles, uvs, colours, images, surface, members } = prop.model;
+    const { triangles, cracks, uvs, colours, images, surface, members } = prop.model;
     this.gl = gl;
     this.prop = prop;
-    this.skin = new Mesh(gl, triangles).fill("uvs", uvs).fill("colours", colours).fill("rest", prop.rest);
+    const indices = new Uint32Array(triangles.length + cracks.length);
+    indices.set(triangles);
+    indices.set(cracks, triangles.length);
+    this.skin = new Mesh(gl, indices).fill("uvs", uvs).fill("colours", colours).fill("rest", prop.rest);
     // Each triangle has corners of its own, to take a colour of its own.
     const corners = surface.map((_, corner) => corner);
     const sides = [...corners].flatMap((corner) => [surface[corner], surface[corner % 3 ? corner - 1 : corner + 2]]);
@@ -66,7 +70,7 @@ class Figure {
     if (overlay) this.#colour(overlay);
     const groups = model.groups.filter((group) => !overlay || pieces.has(group.part));
     const items = groups.map(({ first, count, look, part }) => {
-      const placement = pieces.get(part)?.placement ?? IN_PLACE;
+      const placement = this.prop.placementOf(part);
       return { mesh: this.skin, look: model.looks[look], placement, first: 3 * first, count: 3 * count };
     });
     return overlay ? [...items, { mesh: this.cage, look: LOOKS.overlay, placement: IN_PLACE }] : items;
@@ -147,6 +151,7 @@ export class Renderer {
     solid.forEach((item) => this.#drawItem(this.surface, figure, item));
     gl.depthMask(false);
     glass.forEach((item) => this.#drawItem(this.surface, figure, item));
+    if (!overlay) this.#drawCracks(figure);
     if (cage) {
       this.lines.use({ ...staged(prop, IN_PLACE), colour: overlay ? [0, 0, 0, 0.25] : [1, 0.72, 0.2, 0.55] });
       figure.edges.draw(gl.LINES);
@@ -159,6 +164,14 @@ export class Renderer {
     }
     gl.depthMask(true);
     gl.disable(gl.DEPTH_TEST);
+  }
+
+  /** @param {Figure} figure */
+  #drawCracks({ prop, skin }) {
+    for (const { first, count, part } of prop.model.borders.filter(({ part }) => prop.cracked.has(part))) {
+      this.lines.use({ ...staged(prop, prop.placementOf(part)), colour: CRACK_INK });
+      skin.draw(this.gl.LINES, prop.model.triangles.length + 2 * first, 2 * count);
+    }
   }
 
   /** @type {(figure: Figure, items: Item[]) => void} */
