@@ -556,7 +556,17 @@ static void worlds(void) {
         uint64_t budget = tight ? 0 : UINT64_MAX, before = hash(&body);
 #define STEP crumple_world_step(&world, 1.0f / 60, actors, 2, &ground, 1, &pair, 1, none, 0, &budget, ALL(scratch), count_command, counts)
         GIVES(INVALID_ARGUMENT, STEP);
+        bool needed = false, closing = true;
+        GIVES(INVALID_ARGUMENT, crumple_world_needs_surroundings(&world, &actors[0], &actors[1], &pair, &needed));
         pair.colliders[1] = 3;
+        for (uint32_t frozen = 0; frozen < 2; frozen++) {
+            actors[0].frozen = frozen;
+            OK(crumple_world_needs_surroundings(&world, &actors[0], &actors[1], &pair, &needed));
+            EXPECT(needed == !frozen);
+        }
+        actors[0].frozen = 0;
+        OK(crumple_world_is_closing(&world, 7, 3, &closing));
+        EXPECT(!closing);
         actors[1].body = &body;
         GIVES(INVALID_ARGUMENT, STEP);
         actors[1].body = NULL;
@@ -568,6 +578,8 @@ static void worlds(void) {
         settings.substeps = 1;
         OK(crumple_world_configure(&world, &settings));
         OK(STEP);
+        OK(crumple_world_is_closing(&world, 7, 3, &closing));
+        EXPECT(closing);
         OK(crumple_world_info(&world, &info));
         EXPECT(info.backlog == 1 && counts[CRUMPLE_COMMAND_KIND_CONTACT] == 1 && counts[CRUMPLE_COMMAND_KIND_WATCH] == 2);
         EXPECT(counts[CRUMPLE_COMMAND_KIND_BOUNCE] == tight && counts[CRUMPLE_COMMAND_KIND_IGNORE] == !tight);

@@ -739,6 +739,19 @@ typedef struct {
 // Is told a hull's new points, of three numbers each, which last until it returns. With none, the hull is gone.
 typedef void (*CrumpleHullChanged)(void *context, size_t index, const float *points, size_t point_count);
 
+// Does the task with some `index`. Pass it `tasks` as they came.
+typedef void (*CrumpleTask)(void *tasks, size_t index);
+
+// A game's job system. The library starts no thread of its own, and gives the same bits with any or with none.
+typedef struct {
+    // Calls `task` once for each index below `count`, which is 2 to 16, in any order and on any threads, and returns
+    // when all are done. No task waits for another, but one may call this again. Some last only tens of microseconds,
+    // so the calling thread should take tasks too.
+    void (*run)(void *context, size_t count, CrumpleTask task, void *tasks);
+    // Is passed to `run`.
+    void *context;
+} CrumpleJobs;
+
 // A mesh. Its arrays lie in the blob, and one that it lacks is null.
 typedef struct {
     // Vertices.
@@ -1252,6 +1265,11 @@ CrumpleStatus crumple_body_surface_triangles(const CrumpleBody *body,
 // Tells whether an anchor holds the body, so that it belongs on a rigid body that does not move.
 CrumpleStatus crumple_body_is_anchored(const CrumpleBody *body, bool *anchored);
 
+// Lets a large cage split its work among `jobs`, which must outlive the body. With null it uses the calling thread alone,
+// as a new or resumed body does.
+CrumpleStatus crumple_body_set_jobs(CrumpleBody *body,
+                                    const CrumpleJobs *jobs);
+
 // Describes one of an asset's meshes.
 CRUMPLE_SIZED CrumpleStatus crumple_mesh_info(const CrumpleAsset *asset, uint32_t mesh, CrumpleMeshInfo *info);
 
@@ -1380,6 +1398,11 @@ CRUMPLE_SIZED CrumpleStatus crumple_world_settings_defaults(CrumpleWorldSettings
 // Changes a world's settings. Its next step refuses any that are out of range.
 CRUMPLE_SIZED CrumpleStatus crumple_world_configure(CrumpleWorld *world, const CrumpleWorldSettings *settings);
 
+// Lets a world's steps share their work among `jobs`, which must outlive it. With null they use the calling thread alone,
+// as a new world's do.
+CrumpleStatus crumple_world_set_jobs(CrumpleWorld *world,
+                                     const CrumpleJobs *jobs);
+
 // Describes a world.
 CRUMPLE_SIZED CrumpleStatus crumple_world_info(const CrumpleWorld *world, CrumpleWorldInfo *info);
 
@@ -1392,6 +1415,15 @@ CrumpleStatus crumple_record_is_overloaded(const void *record,
                                            size_t record_bytes,
                                            const float *force,
                                            bool *overloaded);
+
+// Tells whether two colliders are still closing in a crash. The world passes over their approaches, so none need be
+// sought.
+CrumpleStatus crumple_world_is_closing(const CrumpleWorld *world, uint64_t first, uint64_t second, bool *closing);
+
+// Tells whether an `approach` could damage one of its two actors, which may come in either order. If so, tell the
+// world of each prop's surroundings. It reads neither their shapes nor their records.
+CRUMPLE_SIZED CrumpleStatus crumple_world_needs_surroundings(const CrumpleWorld *world, const CrumpleActor *first,
+        const CrumpleActor *second, const CrumplePair *approach, bool *needed);
 
 // Gives the bytes of scratch that `crumple_world_step` needs for its lists. Add the greatest `scratch_bytes` of the
 // props' assets, or the sum for up to 16 cages that are to be played together.
@@ -1595,6 +1627,15 @@ CRUMPLE_SIZED CrumpleStatus crumple_world_configure(CrumpleWorld *world, const C
 CrumpleStatus crumple_world_info_sized(const CrumpleWorld *world, CrumpleWorldInfo *info, size_t info_size);
 CRUMPLE_SIZED CrumpleStatus crumple_world_info(const CrumpleWorld *world, CrumpleWorldInfo *info) {
     return crumple_world_info_sized(world, info, sizeof *info);
+}
+
+CrumpleStatus crumple_world_needs_surroundings_sized(const CrumpleWorld *world, const CrumpleActor *first,
+        const CrumpleActor *second, const CrumplePair *approach, bool *needed, size_t first_size, size_t second_size,
+        size_t approach_size);
+CRUMPLE_SIZED CrumpleStatus crumple_world_needs_surroundings(const CrumpleWorld *world, const CrumpleActor *first,
+        const CrumpleActor *second, const CrumplePair *approach, bool *needed) {
+    return crumple_world_needs_surroundings_sized(world, first, second, approach, needed, sizeof *first,
+        sizeof *second, sizeof *approach);
 }
 
 CrumpleStatus crumple_world_step_sized(CrumpleWorld *world, float dt, const CrumpleActor *actors, size_t actor_count,

@@ -322,6 +322,37 @@ pub unsafe extern "C" fn crumple_record_is_overloaded(
     })
 }
 
+/// Tells whether two colliders are still closing in a crash. The world passes over their approaches, so none need be
+/// sought.
+#[unsafe(no_mangle)]
+pub extern "C" fn crumple_world_is_closing(
+    world: Option<&CrumpleWorld>,
+    first: u64,
+    second: u64,
+    closing: Option<&mut MaybeUninit<bool>>,
+) -> CrumpleStatus {
+    status(|| give(closing, solver::is_closing(world, [first, second])?))
+}
+
+/// Tells whether an `approach` could damage one of its two actors, which may come in either order. If so, tell the
+/// world of each prop's surroundings. It reads neither their shapes nor their records.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn crumple_world_needs_surroundings_sized(
+    world: Option<&CrumpleWorld>,
+    first: *const CrumpleActor,
+    second: *const CrumpleActor,
+    approach: *const CrumplePair,
+    needed: Option<&mut MaybeUninit<bool>>,
+    first_size: usize,
+    second_size: usize,
+    approach_size: usize,
+) -> CrumpleStatus {
+    status(|| unsafe {
+        let sides = [read(first, first_size)?, read(second, second_size)?];
+        give(needed, solver::needs_surroundings(world, &sides, &read(approach, approach_size)?)?)
+    })
+}
+
 /// Gives the bytes of scratch that `crumple_world_step` needs for its lists. Add the greatest `scratch_bytes` of the
 /// props' assets, or the sum for up to 16 cages that are to be played together, or for props that are to work side by
 /// side, with 64 more for each.

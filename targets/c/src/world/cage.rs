@@ -61,6 +61,28 @@ pub(super) fn is_overloaded(record: &[u8], force: [f32; 3]) -> Result<bool> {
     Ok(Actor::is_overloaded(record, force))
 }
 
+pub(super) fn is_closing(world: Option<&CrumpleWorld>, colliders: [u64; 2]) -> Result<bool> {
+    Ok(CrumpleWorld::get(world)?.0.is_closing(colliders))
+}
+
+/// # Safety
+/// Each side's body is null or valid.
+pub(super) unsafe fn needs_surroundings(
+    world: Option<&CrumpleWorld>,
+    [a, b]: &[CrumpleActor; 2],
+    approach: &CrumplePair,
+) -> Result<bool> {
+    let side = |given: &CrumpleActor| match unsafe { given.body.as_ref() }.filter(|_| given.frozen == 0) {
+        None => Ok(rigid(given)),
+        body => CrumpleBody::get(body).map(|body| rigid(given).with_asset(body.asset())),
+    };
+    let (approach, [a, b]) = (contact(approach)?, if a.id < b.id { [a, b] } else { [b, a] });
+    if !approach.is_sound() || approach.colliders() != [a.id, b.id] {
+        return Err(CrumpleStatus::InvalidArgument);
+    }
+    Ok(CrumpleWorld::get(world)?.0.needs_surroundings(&[side(a)?, side(b)?], &approach))
+}
+
 pub(super) fn list_bytes(counts: [usize; 4]) -> Result<usize> {
     let sizes = [size_of::<Actor>(), size_of::<Collider>(), size_of::<Contact>(), size_of::<Joint>()];
     let mut lists = counts.into_iter().zip(sizes);
@@ -69,14 +91,17 @@ pub(super) fn list_bytes(counts: [usize; 4]) -> Result<usize> {
     bytes.and_then(|bytes| bytes.checked_next_multiple_of(LINE)).ok_or(CrumpleStatus::InvalidArgument)
 }
 
+fn rigid(given: &CrumpleActor) -> Rigid {
+    Rigid::new(given.kinematics.position, given.kinematics.rotation)
+        .with_motion(given.centre_of_mass, given.kinematics.velocity, given.kinematics.angular_velocity)
+        .with_inverse_mass(given.inverse_mass, given.inverse_inertia)
+}
+
 /// # Safety
 /// Its body and its record are null, or valid and its own during `'a`.
 unsafe fn actor<'a>(given: &CrumpleActor, shapes: &'a [Collider<'a>]) -> Result<Actor<'a>> {
     let own = shapes.get(given.first_shape..).and_then(|rest| rest.get(..given.shape_count));
-    let rigid = Rigid::new(given.kinematics.position, given.kinematics.rotation)
-        .with_motion(given.centre_of_mass, given.kinematics.velocity, given.kinematics.angular_velocity)
-        .with_inverse_mass(given.inverse_mass, given.inverse_inertia);
-    let mut actor = Actor::new(given.id, rigid)?
+    let mut actor = Actor::new(given.id, rigid(given))?
         .with_shapes(own.ok_or(CrumpleStatus::InvalidArgument)?)
         .with_acceleration(given.acceleration)
         .with_last_change(given.last_velocity_change, given.last_angular_change)

@@ -36,6 +36,18 @@ pub(super) fn is_overloaded(_: &[u8], _: [f32; 3]) -> Result<bool> {
     Err(NeedsCage)
 }
 
+pub(super) fn is_closing(_: Option<&CrumpleWorld>, _: [u64; 2]) -> Result<bool> {
+    Err(NeedsCage)
+}
+
+pub(super) unsafe fn needs_surroundings(
+    _: Option<&CrumpleWorld>,
+    _: &[CrumpleActor; 2],
+    _: &CrumplePair,
+) -> Result<bool> {
+    Err(NeedsCage)
+}
+
 pub(super) fn list_bytes(_: [usize; 4]) -> Result<usize> {
     Err(NeedsCage)
 }
