@@ -468,6 +468,12 @@ typedef struct {
 #endif
 } CrumpleBodyInfo;
 
+// Learns how many units of work this machine does in a microsecond, from what the game reports. A budget that comes
+// from it depends on the machine: for the same bits, record the budgets or send them along.
+typedef struct {
+    size_t opaque[4];
+} CrumpleCalibration;
+
 // Where a rigid frame is and how it moves, in a world frame that does not accelerate. One whose
 // origin is near the body keeps the most digits.
 typedef struct {
@@ -965,10 +971,16 @@ typedef struct {
 
 // How a world stands.
 typedef struct {
-    // How many crashes wait for the budget, or are being played.
+    // How many crashes wait for the budget, or are being played. A queued one counts once for each cage that plays it.
     size_t backlog;
     // How many crashes the last step gave up, as the weakest of more than 128.
     size_t skipped;
+    // The units of work that the last step did, for `crumple_calibration_record`. They may be more than its budget had.
+    uint64_t work;
+    // The joules that its dents took on a cage.
+    float played_energy;
+    // The joules that they took at once: as a cage's cheap dent, or as a baked one.
+    float pressed_energy;
 } CrumpleWorldInfo;
 
 // One of the engine's colliders, as it is before a step and in the world's frame. All zeros, but for the last
@@ -1010,6 +1022,9 @@ typedef struct {
     uint32_t frozen;
     // Non-zero if the engine cannot follow a push for it, as for a link of an articulation.
     uint32_t unpushable;
+    // How much a prop's crashes matter when the budget cannot play them all: it multiplies their energy in the
+    // ranking. Zero stands for 1.
+    float priority;
 } CrumpleActor;
 
 // A point at which two colliders touch or are about to, in the world's frame. Two may have several.
@@ -1134,6 +1149,16 @@ CRUMPLE_SIZED CrumpleStatus crumple_body_info(const CrumpleBody *body, CrumpleBo
 
 // Hashes the whole state. The hash is the same on every target.
 CrumpleStatus crumple_body_hash(const CrumpleBody *body, uint64_t *hash);
+
+// Starts at a desktop core's unit a nanosecond.
+CrumpleStatus crumple_calibration_init(CrumpleCalibration *calibration);
+
+// Gives the budget that takes about so many `microseconds`.
+CrumpleStatus crumple_calibration_budget(const CrumpleCalibration *calibration, float microseconds, uint64_t *budget);
+
+// Notes that so many `units`, such as a world's `work`, took so many `microseconds`. Time all that the budget is to
+// cover, such as the search for crashes and the building of colliders.
+CrumpleStatus crumple_calibration_record(CrumpleCalibration *calibration, uint64_t units, float microseconds);
 
 // Fills in the defaults.
 CRUMPLE_SIZED CrumpleStatus crumple_collider_defaults(CrumpleCollider *collider);
@@ -1426,7 +1451,8 @@ CRUMPLE_SIZED CrumpleStatus crumple_world_needs_surroundings(const CrumpleWorld 
         const CrumpleActor *second, const CrumplePair *approach, bool *needed);
 
 // Gives the bytes of scratch that `crumple_world_step` needs for its lists. Add the greatest `scratch_bytes` of the
-// props' assets, or the sum for up to 16 cages that are to be played together.
+// props' assets, or the sum for up to 16 cages that are to be played together, or for props that are to work side by
+// side, with 64 more for each.
 CrumpleStatus crumple_world_step_bytes(size_t actor_count,
                                        size_t shape_count,
                                        size_t pair_count,

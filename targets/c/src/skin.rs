@@ -3,7 +3,7 @@
 use crate::body::CrumpleBody;
 use crate::mesh::{mesh_at, vertex_at};
 use crate::opaque::Opaque;
-use crate::parts::optional_part;
+use crate::parts::{CRUMPLE_NONE, optional_part};
 use crate::pointer::{give, slice_mut};
 use crate::sized::read;
 use crate::status::{CrumpleStatus, Result, status};
