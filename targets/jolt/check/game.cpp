@@ -132,6 +132,30 @@ uint64_t hash_of_fine_drum(int threads) {
     return hash;
 }
 
+/// Two drums take the same blow, with a budget for one cage. The other's crash is queued.
+void the_favourite_is_played(size_t favourite) {
+    const auto play = [&](uint64_t budget, uint64_t &most_work) {
+        Rig rig(false);
+        std::array<BodyID, 2> drums;
+        for (size_t index = 0; index < 2; index++) {
+            const float z = 5 * static_cast<float>(index);
+            drums[index] = rig.add_prop("drum", Rig::placed({0, 0, z}));
+            rig.add_plain(new JPH::SphereShape(0.15F), 20, Rig::placed({1.5F, 0.5F, z}, {-15, 0, 0}));
+        }
+        rig.props.set_priority(drums[favourite], 100);
+        rig.budget = budget;
+        rig.play(0.8F, [&](const Outcome &outcome) {
+            most_work = std::max(most_work, outcome.crashes.work);
+            EXPECT(outcome.microseconds > 0);
+        });
+        return std::array{rig.damage(drums[favourite]).dent, rig.damage(drums[1 - favourite]).dent};
+    };
+    uint64_t work = 0;
+    const auto unlimited = play(UINT64_MAX, work);
+    const auto tight = play(work * 6 / 10, work);
+    EXPECT(tight[0] == unlimited[0] && tight[1] != unlimited[1] && tight[1] > 0.5F * unlimited[1]);
+}
+
 void bad_input_is_refused() {
     const std::array<std::byte, 64> noise{};
     EXPECT(crumple::jolt::Asset::load(noise).HasError() && crumple::jolt::Asset::load({}).HasError());
@@ -168,5 +192,7 @@ void check_game() {
     a_frozen_prop_only_moves();
     EXPECT(hash_of_skittles(0) == hash_of_skittles(3));
     EXPECT(hash_of_fine_drum(0) == hash_of_fine_drum(3));
+    the_favourite_is_played(0);
+    the_favourite_is_played(1);
     bad_input_is_refused();
 }

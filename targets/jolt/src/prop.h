@@ -36,6 +36,7 @@ struct Prop : JPH::NonCopyable {
     Array<JPH::ShapeRefC> hulls;
     Array<uint32_t> memory, record;
     CrumpleBody body{};
+    float priority = 1;
     bool is_frozen = false;
     /// The game has changed it, so it may grow by any amount.
     bool is_edited = false;

@@ -7,6 +7,7 @@
 #include "shapes.h"
 #include "tuning.h"
 
+#include <chrono>
 #include <numeric>
 
 namespace crumple::jolt {
@@ -61,6 +62,7 @@ void Props::State::weigh(BodyID id, Prop &prop) {
 }
 
 CrumpleStatus Props::State::play(const Scene &scene, const Report &report, Commands &commands, uint64_t *budget) {
+    constexpr size_t CACHE_LINE = 64; // Between the props that work side by side.
     Array<CrumpleActor> actors;
     Array<size_t> needs;
     Shapes shapes;
@@ -76,7 +78,7 @@ CrumpleStatus Props::State::play(const Scene &scene, const Report &report, Comma
             store(change[1], actor.last_angular_change);
         }
         if (const Prop *prop = scene.prop(id)) {
-            needs.push_back(prop->asset->info().scratch_bytes);
+            needs.push_back(prop->asset->info().scratch_bytes + CACHE_LINE);
         }
         actors.push_back(actor);
     }
@@ -133,6 +135,7 @@ JPH::EPhysicsUpdateError Props::State::step(const Scene &scene, const Commands &
 
 const Outcome &Props::update(float dt, int collision_steps, JPH::TempAllocator &temp, JPH::JobSystem &jobs,
                              uint64_t *budget) {
+    const auto start = std::chrono::steady_clock::now();
     State &own = *state;
     Outcome &outcome = own.outcome = {};
     CrumpleWorldSettings given = settings;
@@ -176,6 +179,7 @@ const Outcome &Props::update(float dt, int collision_steps, JPH::TempAllocator &
     for (const BodyID id : own.pieces.pass_knocks(scene, contacts)) {
         own.watched.try_emplace(id);
     }
+    outcome.microseconds = std::chrono::duration<float, std::micro>(std::chrono::steady_clock::now() - start).count();
     outcome.physics = own.step(scene, commands, collision_steps, temp, jobs);
     commands.after_step();
     crumple_world_info(&own.world, &outcome.crashes);
@@ -234,6 +238,13 @@ BodyID Props::carrier(BodyID prop, uint32_t part) const {
     }
     const BodyID piece = state->pieces.body_of(prop, now.detached ? part : now.swings_with);
     return state->physics.GetBodyInterface().IsAdded(piece) ? piece : BodyID();
+}
+
+void Props::set_priority(BodyID prop, float priority) {
+    if (const auto found = state->props.find(prop); found != state->props.end()) {
+        // To the C API, zero is the default.
+        found->second.priority = priority == 0 ? FLT_MIN : priority;
+    }
 }
 
 void Props::set_frozen(BodyID prop, bool frozen) {

@@ -144,6 +144,7 @@ CrumpleActor Scene::actor(const Body &body) const {
         actor.body = &own->body;
         actor.record = own->record.data();
         actor.record_bytes = bytes_of(own->record);
+        actor.priority = own->priority;
         actor.frozen = own->is_frozen ? 1 : 0;
     }
     return actor;

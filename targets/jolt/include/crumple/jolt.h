@@ -78,8 +78,10 @@ struct Outcome {
     JPH::Array<JPH::BodyID> moved, scratched;
     JPH::Array<Event> events;
     JPH::Array<Contact> contacts;
-    /// The crashes that wait, and those that were given up.
+    /// The crashes that wait, and the work that was done.
     CrumpleWorldInfo crashes{};
+    /// The time that it took before Jolt's own step. For `crumple_calibration_record`, with `crashes.work`.
+    float microseconds = 0;
 };
 
 /// The bodies of one physics system that can dent. The system must outlive it.
@@ -116,6 +118,10 @@ public:
 
     /// A frozen prop collides and moves, but no crash changes its shape.
     void set_frozen(JPH::BodyID prop, bool frozen);
+
+    /// Multiplies the energy by which a prop's crashes are ranked when the budget cannot play them all: 0 or more, by
+    /// default 1.
+    void set_priority(JPH::BodyID prop, float priority);
 
     /// They may change between any two updates. `substeps` is not read: it is `collision_steps`.
     CrumpleWorldSettings settings{};
