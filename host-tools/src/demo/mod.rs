@@ -23,8 +23,7 @@ pub struct Demo {
     others: &'static [Self],
 }
 
-const CAR: &[(&str, &str)] =
-    &[("mass", "1400"), ("nodes", "1200"), ("part", r#"[{ name = "engine", kind = "rigid" }]"#)];
+const CAR: &[(&str, &str)] = &[("mass", "1400"), ("nodes", "1200")];
 
 impl Demo {
     /// The demos, in the order that `crumple demo` plays them.

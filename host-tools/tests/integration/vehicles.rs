@@ -16,9 +16,7 @@ pub static CAR: LazyLock<Prop> = LazyLock::new(|| bake(car(4000), &[]).unwrap())
 fn bake(source: Source, keys: &[(&str, &str)]) -> crumple::Result<Prop> {
     let mut settings = Settings::for_mesh("car");
     let hub = "[{ name = 'hub', at = [0.8, 0.3, 1.33] }]";
-    let is_named = source.scene.nodes.iter().any(|node| node.name == "engine");
-    let engine = if is_named { "[{ name = 'engine', kind = 'rigid' }]" } else { "[]" };
-    for (key, value) in [("mass", "1400"), ("socket", hub), ("part", engine)].iter().chain(keys) {
+    for (key, value) in [("mass", "1400"), ("socket", hub)].iter().chain(keys) {
         settings.set(key, value)?;
     }
     Prop::new(bake_source(source, &settings, &Quiet)?)
@@ -139,7 +137,7 @@ fn a_nameless_car_lies_the_way_that_it_is_told() {
 fn a_large_car_with_listed_parts_stops_the_pole_and_has_a_light_door() {
     let parts = "[{ name = 'door-left', hinge = true, opens_at = 900 }]";
     let large = bake(car(4000), &[("size", "5.8"), ("mass", "2900"), ("part", parts)]).unwrap();
-    assert_eq!(large.inspect().vehicle.unwrap().hard_parts.len(), 4);
+    assert_eq!(large.inspect().vehicle.unwrap().hard_parts.len(), 5);
     let pole = POLE.replace("0.85, 0.55", "1.17, 0.76");
     within("the pole's dent", play(&large, &[], &[&pole])[0].dent, 0.25..=0.55);
     within("the door's mass", large.asset().find_part("door-left").unwrap().mass(), 10.0..=25.0);

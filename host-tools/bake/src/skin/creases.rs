@@ -30,7 +30,7 @@ const FOLD_LENGTH: f64 = 1.0;
 /// The root mean square slope of fully raised folds. That takes up a sheet which is crushed to nothing.
 const FOLD_SLOPE: f64 = 1.0;
 /// The most height, in fold lengths. It holds where a mesh is too coarse to reach that slope.
-const MOST_HEIGHT: f64 = 0.65;
+const MOST_HEIGHT: f64 = 0.6;
 /// The share of its height over the road that a vehicle's fold may take. Chosen to leave as much for the crush.
 const ROAD_SHARE: f64 = 0.5;
 /// The folds fade out over this distance from glass, in cage edges, so that a pane stays in its frame.

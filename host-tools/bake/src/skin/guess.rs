@@ -1,4 +1,4 @@
-//! Guesses wheels, glass and hinged parts from the names of nodes and materials.
+//! Guesses wheels, glass, engines and hinged parts from the names of nodes and materials.
 
 use super::closures::{Closure, Edge, Layout};
 use crate::Report;
@@ -7,12 +7,16 @@ use crate::model::{Point, bounds, union};
 use crate::settings::{Heading, HingeRule, PartKind, PartRule};
 use crate::source::Source;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 const WHEEL: [&str; 3] = ["wheel", "tyre", "tire"];
 const NOT_WHEEL: [&str; 8] = ["steer", "arch", "well", "hous", "fender", "guard", "base", "barrow"];
 const GLASS: [&str; 4] = ["glass", "window", "windshield", "windscreen"];
 const NOT_GLASS: [&str; 10] =
     ["gasket", "frame", "seal", "trim", "wiper", "sill", "switch", "fiber", "fibre", "rubber"];
+const NOT_ENGINE: [&str; 9] = ["bay", "compartment", "room", "cover", "hood", "bonnet", "lid", "door", "engineer"];
+/// An engine's middle side, over the vehicle's length. Anything smaller is a fitting, and anything larger its bay.
+const ENGINE_SIZE: Range<f64> = 0.05..0.35;
 
 pub struct Guess {
     /// Those that are listed, and then those that were guessed.
@@ -49,6 +53,11 @@ impl Extent {
     fn size(&self) -> f64 {
         (self.bounds[1] - self.bounds[0]).max()
     }
+
+    fn middle_side(&self) -> f64 {
+        let sides = self.bounds[1] - self.bounds[0];
+        sides.sum() - sides.max() - sides.min()
+    }
 }
 
 fn mentions(name: &str, words: &[&str], but_not: &[&str]) -> bool {
@@ -68,7 +77,7 @@ pub fn list(names: BTreeSet<&str>) -> String {
 /// Adds to the `listed` rules, and to the nodes that they match. Nothing in such a node is guessed at, and nothing that
 /// makes up most of the mesh: a lone tyre or bottle is a prop to be dented.
 ///
-/// Hinges are guessed only where they `may_swing`, and only on what has wheels: a tree has a trunk too.
+/// Engines and hinges are guessed only where parts `may_swing`, and only on what has wheels: a tree has a trunk too.
 pub fn guess(
     source: &Source,
     (listed, mut node_rules): (&[PartRule], Vec<Option<usize>>),
@@ -122,12 +131,35 @@ pub fn guess(
     let mut guess = Guess { rules, node_rules, wheels, glass_looks, fittings: Vec::new() };
     if may_swing && has_wheels {
         let free = |node: usize| minor(extents[node].area) && !states[node].is_guessed;
+        guess.add_engines(source, &extents, |node| free(node) && !states[node].is_listed, report);
         guess.add_hinges(source, &extents, heading, free, |node| states[node].is_listed);
     }
     guess
 }
 
 impl Guess {
+    fn add_engines(&mut self, source: &Source, extents: &[Extent], free: impl Fn(usize) -> bool, report: &dyn Report) {
+        let ([low, high], mut names, mut taken) = (source.bounds(), BTreeSet::new(), Vec::<bool>::new());
+        for (index, (node, extent)) in source.scene.nodes.iter().zip(extents).enumerate() {
+            let is_within = node.parent.is_some_and(|parent| taken[parent as usize]);
+            let fits = free(index) && ENGINE_SIZE.contains(&(extent.middle_side() / (high - low).max()));
+            let is_engine = fits && !is_within && mentions(&node.name, &["engine"], &NOT_ENGINE);
+            if is_engine {
+                self.add(index, &node.name, PartKind::Rigid, None);
+                names.insert(node.name.as_str());
+            }
+            taken.push(is_within || is_engine);
+        }
+        if !names.is_empty() {
+            report.note(&format!("guessed a rigid engine: {}", list(names)));
+        }
+    }
+
+    fn add(&mut self, node: usize, name: &str, kind: PartKind, hinge: Option<HingeRule>) {
+        self.node_rules[node] = Some(self.rules.len());
+        self.rules.push(PartRule { name: name.to_owned(), kind, breaks_at: None, hinge, collides: true });
+    }
+
     /// Of the nodes that share a closure's word and its place, the largest has the hinge, and the rest are its fittings.
     /// A listed node keeps its rule and its place in the scene, and has fittings only if it has a hinge.
     fn add_hinges(
@@ -159,14 +191,7 @@ impl Guess {
                 claimed[node] = true;
             } else if free(node) && layout.edge(closure, bounds).is_some() {
                 if !is_listed(node) {
-                    self.node_rules[node] = Some(self.rules.len());
-                    self.rules.push(PartRule {
-                        name: nodes[node].name.clone(),
-                        kind: PartKind::Panel,
-                        breaks_at: None,
-                        hinge: Some(HingeRule::default()),
-                        collides: true,
-                    });
+                    self.add(node, &nodes[node].name, PartKind::Panel, Some(HingeRule::default()));
                 }
                 carriers.push((node, closure));
                 claimed[node] = true;

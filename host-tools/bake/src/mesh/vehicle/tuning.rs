@@ -90,7 +90,8 @@ pub struct SheetTuning {
     /// The same for the triangles around a panel that parts from the body, and around a lid that only lifts.
     pub gap: f64,
     pub seam: f64,
-    /// Its depth in bending, in edges: of the body, and of a panel, which folds once instead of rippling.
+    /// Its depth in bending, in edges: of the body, and of a panel, which folds once instead of rippling. The first is
+    /// fitted so that a crushed nose keeps its area, in folds that are too wide to stretch the mesh.
     pub depths: [f64; 2],
     /// Factors on the material's elastic and hardening moduli, over that on its strength. A panel buckles long before it
     /// stretches, so the first is low: a step is the longer by its root, and at twice this the crush differs by 2%.
@@ -114,7 +115,7 @@ pub const SHEET: SheetTuning = SheetTuning {
     panel: 2.7,
     gap: 0.02,
     seam: 0.5,
-    depths: [0.32, 0.5],
+    depths: [0.4, 0.5],
     stiffness: 0.2,
     hardening: 2.0,
     ridge: 0.7,
