@@ -115,19 +115,19 @@ test("the controls change what is thrown and what is seen, and a part comes off"
 
 for (const [shown, entry, gives, holds] of [
   ["open", "hinge = [[0, 0.5, 0], [0, 0.5, 0.5]], opens_at =", 0.1, 1e6],
-  ["cracked", "kind = 'glass', breaks_at =", 20, 1e6],
+  ["cracked", "kind = 'glass', breaks_at =", 200, 1e6],
 ]) {
   test(`a part that is ${shown} looks so`, async () => {
     const looks = [];
     for (const limit of [holds, gives]) {
-      await openBox("--part", `[{ name = '*lid*', ${entry} ${limit} }]`);
+      await openBox("--part", `[{ name = 'box', ${entry} ${limit} }]`);
       await tab.choose("speed", "1");
       await tab.click("wall");
       looks.push(await tab.look());
     }
     await tab.keep(`${shown}`);
     await assertSameAsNative(1);
-    assert.deepEqual(JSON.parse(crumple("run", "box.crumple", "scene.toml", "--json")).steps[0][shown], [LID]);
+    assert.deepEqual(JSON.parse(crumple("run", "box.crumple", "scene.toml", "--json")).steps[0][shown], ["box"]);
     assert.ok((await tab.difference(looks[0], looks[1])) > 0.005);
     assert.equal(await tab.text("detached"), "none");
   });

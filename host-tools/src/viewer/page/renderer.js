@@ -168,7 +168,7 @@ export class Renderer {
 
   /** @param {Figure} figure */
   #drawCracks({ prop, skin }) {
-    for (const { first, count, part } of prop.model.borders.filter(({ part }) => prop.cracked.has(part))) {
+    for (const { first, count, part } of prop.model.borders.filter((run) => prop.cracked.has(run.part))) {
       this.lines.use({ ...staged(prop, prop.placementOf(part)), colour: CRACK_INK });
       skin.draw(this.gl.LINES, prop.model.triangles.length + 2 * first, 2 * count);
     }
