@@ -99,11 +99,12 @@ fn a_demo_writes_an_animation_and_what_it_takes_to_replay_it() {
 }
 
 #[test]
-fn the_demo_car_folds_and_loses_a_door_and_its_windscreen() {
+fn the_demo_car_folds_bursts_a_door_and_loses_its_windscreen() {
     let (demo, quiet) = (crumple::Demo::ALL[0], &crumple::Quiet);
     let outcome =
         crumple::Scene::parse(demo.name, demo.scene_file).unwrap().play(&demo.bake(quiet).unwrap(), quiet).unwrap();
     let step = &outcome.steps[0];
     assert!(step.dent > 0.3, "{outcome}");
-    assert!(["door-left", "windscreen"].iter().all(|&part| step.detached.contains(&part.to_owned())), "{outcome}");
+    assert!(step.open.contains(&"door-left".to_owned()), "{outcome}");
+    assert!(step.detached.contains(&"windscreen".to_owned()), "{outcome}");
 }
