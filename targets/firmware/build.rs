@@ -2,6 +2,7 @@
 
 fn main() -> Result<(), std::env::VarError> {
     let board = match std::env::var("TARGET")?.as_str() {
+        "thumbv7em-none-eabihf" if cfg!(feature = "m7") => "mps2-an500",
         "thumbv7em-none-eabihf" => "mps2-an386",
         "thumbv6m-none-eabi" => "microbit",
         "riscv32imafc-unknown-none-elf" => {

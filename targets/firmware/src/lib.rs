@@ -5,6 +5,9 @@
 #![deny(missing_docs)]
 
 #[cfg(target_arch = "arm")]
+pub mod meter;
+
+#[cfg(target_arch = "arm")]
 pub use cortex_m_rt::entry;
 #[cfg(target_arch = "riscv32")]
 pub use riscv_rt::entry;

@@ -7,6 +7,8 @@ mod float_mode;
 mod scripts;
 mod stage;
 #[cfg(feature = "cage")]
+pub mod tin;
+#[cfg(feature = "cage")]
 mod world;
 
 use crumple_core::{Asset, Simd, include_blob};

@@ -22,14 +22,14 @@ pub(crate) fn expect(holds: bool, otherwise: &'static str) -> Result<(), Failure
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Hash(u64);
+pub(crate) struct Hash(pub u64);
 
 impl Hash {
     fn word(&mut self, word: u64) {
         self.0 = (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.word(byte.into()));
     }
 

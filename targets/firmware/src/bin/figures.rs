@@ -2,14 +2,12 @@
 #![no_std]
 #![no_main]
 
-mod meter;
-
 use core::hint::black_box;
 use crumple_core::internal::compliance::{STRIP, add_columns};
 use crumple_core::{Asset, Body, Budget, Error, Hit, Simd, VertexBuffer};
+use crumple_firmware::meter::{Meter, Reading};
 use crumple_firmware::{Console, entry, exit};
 use crumple_scenes::DRUM;
-use meter::{Meter, Reading};
 
 #[entry]
 fn main() -> ! {

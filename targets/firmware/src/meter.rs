@@ -10,23 +10,40 @@ const CURRENT: *mut u32 = 0xe000_e018 as *mut u32;
 const TICKS: u32 = 0x00ff_ffff;
 
 const PAINT: u32 = 0xc0de_57ac;
-const PAINTED_WORDS: usize = 4096;
+const MOST_PAINTED_WORDS: usize = 16 << 10;
+/// A frame need not write all of its words, so a stack that came this near to the end may have passed it.
+const MARGIN_WORDS: usize = 512;
 
+unsafe extern "C" {
+    /// The end of the statics.
+    static __sheap: u8;
+    /// The end of RAM.
+    static _stack_start: u8;
+}
+
+/// What some work took.
 #[derive(Clone, Copy, Default)]
 pub struct Reading {
+    /// Exact to one tick.
     pub instructions: usize,
+    /// The stack of the work alone.
     pub stack_bytes: usize,
+    /// The bytes of stack with its callers' frames. `None` if it may have overflowed.
+    pub high_water: Option<usize>,
 }
 
 impl Reading {
+    /// The greater of each figure.
     pub fn worse(self, other: Self) -> Self {
         Self {
             instructions: self.instructions.max(other.instructions),
             stack_bytes: self.stack_bytes.max(other.stack_bytes),
+            high_water: self.high_water.zip(other.high_water).map(|(a, b)| a.max(b)),
         }
     }
 }
 
+/// SysTick, calibrated.
 pub struct Meter {
     instructions_a_tick: usize,
 }
@@ -35,7 +52,7 @@ impl Meter {
     /// Starts SysTick, and calibrates it on a loop of a known length.
     pub fn start() -> Self {
         const TURNS: usize = 100_000;
-        // SAFETY: every Cortex-M4 has these registers, and no interrupt is enabled.
+        // SAFETY: every Cortex-M4 and M7 has these registers, and no interrupt is enabled.
         unsafe {
             RELOAD.write_volatile(TICKS);
             CURRENT.write_volatile(0);
@@ -47,19 +64,30 @@ impl Meter {
         Self { instructions_a_tick: (2 * TURNS + ticks / 2) / ticks }
     }
 
+    /// The instructions that some work takes. Past 2²⁴ ticks the count starts again.
+    #[inline(always)]
+    pub fn count(&self, work: &mut dyn FnMut()) -> usize {
+        // SAFETY: as in `start`.
+        let now = || unsafe { CURRENT.read_volatile() };
+        let before = now();
+        work();
+        (before.wrapping_sub(now()) & TICKS) as usize * self.instructions_a_tick
+    }
+
     /// Paints the unused stack, does the work, and finds the deepest word that has lost its paint.
     #[inline(never)]
     pub fn read(&self, work: &mut dyn FnMut()) -> Reading {
         let top: *mut u32;
-        // SAFETY: with no interrupts, nothing else uses the megabytes of RAM below the stack pointer.
+        // SAFETY: with no interrupts, nothing else uses the RAM between the statics and the stack pointer.
         unsafe {
             asm!("mov {}, sp", out(reg) top, options(nomem, nostack));
-            (1..=PAINTED_WORDS).for_each(|depth| top.sub(depth).write_volatile(PAINT));
-            let before = CURRENT.read_volatile();
-            work();
-            let ticks = before.wrapping_sub(CURRENT.read_volatile()) & TICKS;
-            let deepest = (1..=PAINTED_WORDS).rfind(|&depth| top.sub(depth).read_volatile() != PAINT);
-            Reading { instructions: ticks as usize * self.instructions_a_tick, stack_bytes: 4 * deepest.unwrap_or(0) }
+            let words = MOST_PAINTED_WORDS.min(top.addr().saturating_sub((&raw const __sheap).addr()) / 4);
+            (1..=words).for_each(|depth| top.sub(depth).write_volatile(PAINT));
+            let instructions = self.count(work);
+            let deepest = (1..=words).rfind(|&depth| top.sub(depth).read_volatile() != PAINT).unwrap_or(0);
+            let above = (&raw const _stack_start).addr() - top.addr();
+            let high_water = (deepest + MARGIN_WORDS <= words).then_some(above + 4 * deepest);
+            Reading { instructions, stack_bytes: 4 * deepest, high_water }
         }
     }
 
