@@ -5,7 +5,7 @@ use crate::base::simd::dot::{Block, Pair, dot};
 use crate::base::simd::wide::{dispatch_wide, f32x16};
 use crate::base::simd::{Lanes, Select, Simd, SimdBase};
 use crate::format::response::Strip;
-use fearless_simd::{Bytes, i32x8, i32x16};
+use fearless_simd::{Bytes, SimdMask, i32x8, i32x16};
 
 /// Lays out a narrow block from `entry(row, column)`.
 pub fn pack_narrow(entry: impl Fn(usize, usize) -> i8) -> Block {
@@ -57,6 +57,39 @@ pub(super) fn add_sums<S: Lanes>(lanes: S, sums: i32x16<S>, scale: f32, strip: &
 #[inline(always)]
 pub(super) fn flushed<S: Lanes>(lanes: S, x: f32x16<S>) -> f32x16<S> {
     x.abs().simd_gt(1e-18).select(x, f32x16::splat(lanes, 0.0))
+}
+
+/// The lanes must hold no subnormal number, which equals zero only under flush-to-zero.
+#[inline(always)]
+pub(super) fn is_zero<S: Lanes>(x: f32x16<S>) -> bool {
+    x.simd_eq(0.0).all_true()
+}
+
+/// `out = scale × matrix × weights`, for a square of wide blocks, `N` strips on a side. Missing weights are zero.
+///
+/// It gives what [`dot`] does strip by strip, but the strips share the loads of the weights, and no loop is left.
+#[inline(always)]
+pub(super) fn multiply_square<S: Lanes, const N: usize>(
+    lanes: S,
+    matrix: &[[Block; 2]],
+    weights: &[Block],
+    scale: f32,
+    out: &mut [Strip],
+) {
+    let Some(matrix) = matrix.as_chunks::<8>().0.as_chunks::<N>().0.first_chunk::<N>() else { return };
+    let mut sums = [i32x16::splat(lanes, 0); N];
+    for (part, pairs) in weights.iter().enumerate().take(N) {
+        for (sum, strip) in sums.iter_mut().zip(matrix) {
+            let Some(blocks) = strip.get(part) else { break };
+            for (block, &pair) in blocks.iter().zip(pairs) {
+                let block = i32x16::load_array(lanes, bytemuck::cast(*block));
+                *sum += lanes.pairwise_dot_product_i16x32(block.bitcast(), i32x16::splat(lanes, pair).bitcast());
+            }
+        }
+    }
+    for (strip, sums) in out.iter_mut().zip(sums) {
+        *strip = (lanes.cvt_f32_i32x16(sums) * scale).to_array();
+    }
 }
 
 #[inline(always)]
@@ -166,6 +199,20 @@ mod tests {
                 let mut out = std::vec![[1.5; STRIP]; strips];
                 add_columns(simd, &matrix, &weights, 0.3, &mut out);
                 assert_eq!(out.as_flattened(), wanted);
+            }
+        }
+    }
+
+    #[test]
+    fn a_square_matches_its_strips() {
+        let matrix: Vec<_> = (0..72).map(|i| pack_wide(|row, column| entry(row, 2 * i + column))).collect();
+        let weights: [Block; 3] = core::array::from_fn(|i| core::array::from_fn(|j| pair(entry(i, j), entry(j, i))));
+        for (simd, used) in levels().into_iter().flat_map(|simd| [0, 1, 2, 3].map(|used| (simd, used))) {
+            let (weights, mut got) = (&weights[..used], [[1.0; STRIP]; 3]);
+            dispatch_wide!(simd, lanes => multiply_square::<_, 3>(lanes, &matrix, weights, 0.5, &mut got));
+            for (got, strip) in got.iter().zip(matrix.chunks(24)) {
+                let sums = dispatch_wide!(simd, lanes => dot(lanes, strip, &[], weights.as_flattened()).to_array());
+                assert_eq!(*got, sums.map(|sum| sum as f32 * 0.5));
             }
         }
     }

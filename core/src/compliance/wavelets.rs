@@ -4,14 +4,14 @@
 //! part, which its parent takes, and details. In those details `M` is sparse, and a force on one
 //! node reaches only the clusters on its way to the root.
 
-use super::columns::{add_plain, add_sums, flushed, load, project, quantise};
+use super::columns::{add_plain, add_sums, flushed, is_zero, load, multiply_square, project, quantise};
 use crate::Error;
 use crate::base::error::ensure;
 use crate::base::index::CheckedIndex;
 use crate::base::math::flush;
 use crate::base::section::Sections;
 use crate::base::simd::dot::{Block, dot};
-use crate::base::simd::{Lanes, SimdBase};
+use crate::base::simd::{HAS_SIMD, Lanes, SimdBase};
 use crate::format::response::{BASIS_UNIT, Cluster, STRIP, Strip, Tile, WaveletManifest};
 
 /// The most strips that a cluster can have.
@@ -72,9 +72,7 @@ impl<'b> Wavelets<'b> {
                 blocks += self.couple(lanes, cluster, details, &mut scratch);
             }
         }
-        for cluster in self.clusters.iter().rev() {
-            self.synthesise(lanes, cluster, slots, details, &mut scratch);
-        }
+        self.synthesise(lanes, slots, details);
         blocks
     }
 
@@ -87,7 +85,7 @@ impl<'b> Wavelets<'b> {
     #[inline(always)]
     fn analyse<S: Lanes>(&self, lanes: S, cluster: &Cluster, slots: &mut [Strip], scratch: &mut Scratch) -> bool {
         let force = slots.span(range(cluster.slot, cluster.size));
-        if force.iter().all(is_zero) {
+        if are_zero(lanes, force) {
             return false;
         }
         let (basis, pairs) = (self.basis(cluster), force.len() * STRIP / 2);
@@ -127,29 +125,41 @@ impl<'b> Wavelets<'b> {
         all.len() - rest.len()
     }
 
-    /// Rebuilds a cluster's displacement from the smooth part that its parent left, and its details.
+    /// Rebuilds the displacements, from the root down.
+    ///
+    /// Rounding a cluster is one long chain with a root and a division. So it is begun before the product of the cluster
+    /// ahead of it, unless that is its parent.
     #[inline(always)]
-    fn synthesise<S: Lanes>(
-        &self,
-        lanes: S,
-        cluster: &Cluster,
-        slots: &mut [Strip],
-        details: &[Strip],
-        scratch: &mut Scratch,
-    ) {
-        let own = details.span(range(cluster.details, cluster.size - cluster.kept));
-        let parts = slots.span(range(cluster.target, cluster.kept)).iter().chain(own);
-        let mut used = 0;
-        for (index, (strip, part)) in scratch.vector.iter_mut().zip(parts).enumerate() {
-            *strip = flushed(lanes, load(lanes, part)).to_array();
-            used = if is_zero(strip) { used } else { index + 1 };
+    fn synthesise<S: Lanes>(&self, lanes: S, slots: &mut [Strip], details: &[Strip]) {
+        let [mut weights, mut next_weights] = [&mut [[0; 8]; CLUSTER_STRIPS], &mut [[0; 8]; CLUSTER_STRIPS]];
+        let (mut clusters, mut waiting) = (self.clusters, None::<Rounded>);
+        while !clusters.is_empty() || waiting.is_some() {
+            let mut next = None;
+            if let [rest @ .., cluster] = clusters
+                && !waiting.is_some_and(|waiting| waiting.feeds(cluster))
+            {
+                (clusters, next) = (rest, Some(Rounded::new(lanes, cluster, slots, details, next_weights)));
+            }
+            if let Some(Rounded { cluster, used, unit }) = waiting {
+                self.multiply(lanes, cluster, weights.span(0..used), unit, slots);
+            }
+            (waiting, weights, next_weights) = (next, next_weights, weights);
         }
-        let unit = flush(quantise(lanes, scratch.vector.span(0..used), &mut scratch.weights) * (1.0 / BASIS_UNIT));
-        let (mut rest, pairs) = (self.basis(cluster), usize::from(cluster.size) * STRIP / 2);
-        for strip in slots.span_mut(range(cluster.slot, cluster.size)) {
-            let blocks = rest.split_off(..pairs).unwrap_or_default();
-            let sums = dot(lanes, blocks, &[], scratch.weights.span(0..used).as_flattened());
-            *strip = (lanes.cvt_f32_i32x16(sums) * unit).to_array();
+    }
+
+    /// A cluster's displacement is its basis times its weights.
+    #[inline(always)]
+    fn multiply<S: Lanes>(&self, lanes: S, cluster: &Cluster, weights: &[Block], unit: f32, slots: &mut [Strip]) {
+        let (mut basis, out) = (self.basis(cluster), slots.span_mut(range(cluster.slot, cluster.size)));
+        match out.len() {
+            2 if HAS_SIMD => multiply_square::<S, 2>(lanes, basis, weights, unit, out),
+            3 if HAS_SIMD => multiply_square::<S, 3>(lanes, basis, weights, unit, out),
+            size => {
+                for strip in out {
+                    let blocks = basis.split_off(..size * STRIP / 2).unwrap_or_default();
+                    *strip = (lanes.cvt_f32_i32x16(dot(lanes, blocks, &[], weights.as_flattened())) * unit).to_array();
+                }
+            }
         }
     }
 }
@@ -160,7 +170,52 @@ struct Scratch {
     weights: [Block; CLUSTER_STRIPS],
 }
 
+/// A cluster's smooth part and details, rounded.
+#[derive(Clone, Copy)]
+struct Rounded<'c> {
+    cluster: &'c Cluster,
+    /// The strips of weights that are not all zero.
+    used: usize,
+    /// What one unit of a product with the basis is worth.
+    unit: f32,
+}
+
+impl<'c> Rounded<'c> {
+    /// From the smooth part that its parent left, and its details.
+    #[inline(always)]
+    fn new<S: Lanes>(
+        lanes: S,
+        cluster: &'c Cluster,
+        slots: &[Strip],
+        details: &[Strip],
+        weights: &mut [Block; CLUSTER_STRIPS],
+    ) -> Self {
+        let smooth = slots.span(range(cluster.target, cluster.kept));
+        let own = details.span(range(cluster.details, cluster.size - cluster.kept));
+        // Padded with zeros, which change no sum, the vector stays in registers.
+        let (mut vector, mut used) = ([[0.0; STRIP]; CLUSTER_STRIPS], 0);
+        for (index, strip) in vector.iter_mut().enumerate() {
+            let part = smooth.get(index).or(own.get(index.wrapping_sub(smooth.len())));
+            let part = flushed(lanes, load(lanes, part.unwrap_or(&[0.0; STRIP])));
+            (*strip, used) = (part.to_array(), if is_zero(part) { used } else { index + 1 });
+        }
+        Self { cluster, used, unit: flush(quantise(lanes, &vector, weights) * (1.0 / BASIS_UNIT)) }
+    }
+
+    /// Whether its displacement holds any of that cluster's smooth part.
+    #[inline(always)]
+    fn feeds(&self, other: &Cluster) -> bool {
+        let (written, read) = (range(self.cluster.slot, self.cluster.size), range(other.target, other.kept));
+        written.start < read.end && read.start < written.end
+    }
+}
+
 #[inline(always)]
-fn is_zero(strip: &Strip) -> bool {
-    strip.iter().fold(0, |bits, x| bits | x.to_bits()) << 1 == 0
+fn are_zero<S: Lanes>(lanes: S, strips: &[Strip]) -> bool {
+    for strip in strips {
+        if !is_zero(load(lanes, strip)) {
+            return false;
+        }
+    }
+    true
 }
