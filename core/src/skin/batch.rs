@@ -24,7 +24,7 @@ impl<S: Lanes> Batch<S, 1> for f32x8<S> {
 
     #[inline(always)]
     fn mix(lanes: S, [block]: &[Block; 1], table: &[[f32; 16]]) -> Option<Blend<Self>> {
-        let (low, high) = halves(lanes, sums(lanes, block, table)?);
+        let (low, high) = halves(lanes, sums(lanes, block, &matrices(block, table)?)?);
         let [i, j, k, l, m, n, o, p] = transpose(lanes, high);
         let [a, b, c, d, e, f, g, h] = transpose(lanes, low);
         Some(Blend([a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]))
@@ -44,8 +44,10 @@ impl<S: Lanes> Batch<S, 2> for f32x16<S> {
 
     #[inline(always)]
     fn mix(lanes: S, [first, second]: &[Block; 2], table: &[[f32; 16]]) -> Option<Blend<Self>> {
+        // A branch between the two sums would part the first one's weights from their broadcasts.
+        let (early, late) = (matrices(first, table)?, matrices(second, table)?);
         let ([a, b, c, d, e, f, g, h], [i, j, k, l, m, n, o, p]) =
-            (sums(lanes, first, table)?, sums(lanes, second, table)?);
+            (sums(lanes, first, &early)?, sums(lanes, second, &late)?);
         Some(Blend(wide::transpose([a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p])))
     }
 
@@ -89,8 +91,13 @@ fn sum<S: Lanes>(lanes: S, matrices: &Lookup<[f32; 16]>, shares: &[[f32; 4]], ve
 }
 
 #[inline(always)]
-fn sums<S: Lanes>(lanes: S, block: &Block, table: &[[f32; 16]]) -> Option<[f32x16<S>; LANES]> {
-    let (matrices, shares) = (&Lookup::new(table, block.proxies.as_flattened())?, shares(lanes, block));
+fn matrices<'a>(block: &'a Block, table: &'a [[f32; 16]]) -> Option<Lookup<'a, [f32; 16]>> {
+    Lookup::new(table, block.proxies.as_flattened())
+}
+
+#[inline(always)]
+fn sums<S: Lanes>(lanes: S, block: &Block, matrices: &Lookup<[f32; 16]>) -> Option<[f32x16<S>; LANES]> {
+    let shares = shares(lanes, block);
     // Kept in memory, a weight is broadcast by the load unit, which has time to spare.
     let shares = core::hint::black_box(&shares);
     let (a, b) = (sum(lanes, matrices, shares, 0)?, sum(lanes, matrices, shares, 1)?);

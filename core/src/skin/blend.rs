@@ -63,8 +63,23 @@ pub(super) fn combine<T: Real>([a, b, c]: [[T; 3]; 3], [x, y, z]: [T; 3]) -> [T;
 }
 
 #[inline(always)]
-fn cross<T: Real>(a: [T; 3], b: [T; 3]) -> [T; 3] {
+pub(super) fn cross<T: Real>(a: [T; 3], b: [T; 3]) -> [T; 3] {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+#[inline(always)]
+pub(super) fn scale<T: Real>([x, y, z]: [T; 3], factor: T) -> [T; 3] {
+    [x * factor, y * factor, z * factor]
+}
+
+#[inline(always)]
+pub(super) fn add<T: Real>([a, b, c]: [T; 3], [x, y, z]: [T; 3]) -> [T; 3] {
+    [a + x, b + y, c + z]
+}
+
+#[inline(always)]
+pub(super) fn dot<T: Real>([a, b, c]: [T; 3], [x, y, z]: [T; 3]) -> T {
+    a * x + b * y + c * z
 }
 
 /// A direction that was crushed to nothing falls back on the authored one.

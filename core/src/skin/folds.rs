@@ -4,7 +4,7 @@
 //! the axes that were shortened tell which do. As in [`blend`](super::blend), the arithmetic is written once for one
 //! vertex or for many.
 
-use super::blend::{Blend, Real, combine};
+use super::blend::{Blend, Real, add, combine, dot, scale};
 use super::buffer::VertexBuffer;
 use super::mesh::{Mesh, lane};
 use super::settings::SETTINGS;
@@ -28,21 +28,6 @@ pub(super) struct Fold<T> {
 pub(super) struct Raised<T> {
     offset: [T; 3],
     tilt: [T; 3],
-}
-
-#[inline(always)]
-fn scale<T: Real>([x, y, z]: [T; 3], factor: T) -> [T; 3] {
-    [x * factor, y * factor, z * factor]
-}
-
-#[inline(always)]
-fn add<T: Real>([a, b, c]: [T; 3], [x, y, z]: [T; 3]) -> [T; 3] {
-    [a + x, b + y, c + z]
-}
-
-#[inline(always)]
-fn dot<T: Real>([a, b, c]: [T; 3], [x, y, z]: [T; 3]) -> T {
-    a * x + b * y + c * z
 }
 
 /// The share of its squared length that an axis has lost, and at least a little.

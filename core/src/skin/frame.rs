@@ -3,11 +3,12 @@
 //! Everything is written in displacements and their gradient, never in positions, so that a
 //! displacement of nanometres keeps its digits.
 
+use super::gradient::{self, Axes};
 use super::settings::SETTINGS;
 use crate::base::index::{CheckedIndex, map3};
 use crate::base::math::{Vec3, max, sqrt};
-use crate::base::simd::HAS_SIMD;
-use crate::format::skin::{Influence, Link, Proxy, share};
+use crate::base::simd::{HAS_SIMD, Lanes};
+use crate::format::skin::{Influence, LANES, Link, Proxy, share};
 use crate::marks::{Gated, Marking, Stretch};
 use crate::state::State;
 
@@ -117,6 +118,25 @@ fn turns(v: Vec3, w: f32) -> [Vec3; 3] {
     })
 }
 
+/// The weighted sums over a proxy's nodes.
+#[derive(Clone, Copy)]
+struct Fan {
+    centre: Vec3,
+    shift: Vec3,
+    /// Of the displacements with the arms, by columns.
+    moment: [Vec3; 3],
+}
+
+impl Fan {
+    const ZERO: Self = Self { centre: Vec3::ZERO, shift: Vec3::ZERO, moment: [Vec3::ZERO; 3] };
+}
+
+/// Whether a proxy's frame is its fit and no more.
+#[inline(always)]
+pub(super) fn is_plain(proxy: &Proxy) -> bool {
+    matches!(proxy.kind, Proxy::SURFACE | Proxy::VOLUME)
+}
+
 /// The carrier that was fitted last, with its field and its index. A wheel's proxies all share one.
 pub(crate) type LastCarrier = Option<([u16; 2], Frame)>;
 
@@ -152,7 +172,32 @@ impl<'b> Rig<'b> {
     /// A proxy's [`Frame::matrix`], with how far its folds rise in the last place.
     #[inline(always)]
     pub(super) fn matrix(&self, proxy: u16, field: &Field, last: &mut LastCarrier) -> [f32; 16] {
-        let (frame, proxy) = (self.frame(proxy, field, last), self.proxy(proxy));
+        self.matrix_of(&self.frame(proxy, field, last), self.proxy(proxy))
+    }
+
+    /// [`Rig::matrix`] for eight proxies at once, in the body's own field. It holds for those that are [`is_plain`].
+    #[inline(always)]
+    pub(super) fn eight_matrices<S: Lanes>(
+        &self,
+        lanes: S,
+        proxies: &[Proxy; LANES],
+        values: &[[f32; 3]],
+        matrices: &mut [[f32; 16]; LANES],
+    ) {
+        let mut fans = [Fan::ZERO; LANES];
+        for (fan, proxy) in fans.iter_mut().zip(proxies).filter(|(_, proxy)| is_plain(proxy)) {
+            *fan = self.whole_fan(proxy, values);
+        }
+        let gradients = gradient::of_eight(lanes, proxies, &fans.map(|fan| fan.moment));
+        for ((matrix, proxy), (Fan { centre, shift, .. }, gradient)) in
+            matrices.iter_mut().zip(proxies).zip(fans.into_iter().zip(gradients))
+        {
+            *matrix = self.matrix_of(&Frame { centre, shift, gradient }, proxy);
+        }
+    }
+
+    #[inline(always)]
+    fn matrix_of(&self, frame: &Frame, proxy: &Proxy) -> [f32; 16] {
         let mut matrix = frame.matrix();
         if let Some(scales) = self.marking.get().folding().filter(|_| proxy.kind == Proxy::SURFACE) {
             matrix[15] = frame.stretch(proxy).fold(frame.shift, scales);
@@ -178,17 +223,28 @@ impl<'b> Rig<'b> {
 
     fn fit(&self, proxy: &Proxy, field: &Field, values: &[[f32; 3]]) -> Frame {
         // The body's own field needs no search, and on a desktop is worth a copy of the loop.
-        if HAS_SIMD && field.nodes.is_none() && values.len() == self.rest.len() {
-            let both = |node: usize| self.rest.get(node).zip(values.get(node)).unwrap_or((&[0.0; 3], &[0.0; 3]));
-            return self.fit_to(proxy, |node| both(node.into()));
-        }
-        let place = |node: u16| values.get(field.place(node)).unwrap_or(&[0.0; 3]);
-        self.fit_to(proxy, |node| (self.rest.get(usize::from(node)).unwrap_or(&[0.0; 3]), place(node)))
+        let Fan { centre, shift, moment } = if HAS_SIMD && field.nodes.is_none() && values.len() == self.rest.len() {
+            self.whole_fan(proxy, values)
+        } else {
+            let place = |node: u16| values.get(field.place(node)).unwrap_or(&[0.0; 3]);
+            self.fan(proxy, |node| (self.rest.get(usize::from(node)).unwrap_or(&[0.0; 3]), place(node)))
+        };
+        let gradient = Axes::of(proxy).gradient(map3(moment, Into::into));
+        Frame { centre, shift, gradient: map3(gradient, Vec3::from) }
+    }
+
+    /// In a field that has every node.
+    #[inline(always)]
+    fn whole_fan(&self, proxy: &Proxy, values: &[[f32; 3]]) -> Fan {
+        let nodes = self.rest.len().min(values.len());
+        let (rest, values) = (self.rest.span(0..nodes), values.span(0..nodes));
+        let both = |node: usize| rest.get(node).zip(values.get(node)).unwrap_or((&[0.0; 3], &[0.0; 3]));
+        self.fan(proxy, |node| both(node.into()))
     }
 
     /// `find` gives a node's rest position and its displacement.
     #[inline(always)]
-    fn fit_to<'n>(&self, proxy: &Proxy, find: impl Fn(u16) -> (&'n [f32; 3], &'n [f32; 3])) -> Frame {
+    fn fan<'n>(&self, proxy: &Proxy, find: impl Fn(u16) -> (&'n [f32; 3], &'n [f32; 3])) -> Fan {
         let node = |node: u16| {
             let (rest, moved) = find(node);
             (Vec3::from(*rest), Vec3::from(*moved))
@@ -207,7 +263,7 @@ impl<'b> Rig<'b> {
             let (point, moved) = node(link.node);
             add_outer(&mut moment, moved - shift, (point - centre) * share(link.weight));
         }
-        Frame { centre, shift, gradient: gradient(proxy, &moment) }
+        Fan { centre, shift, moment }
     }
 
     /// The frame that a point follows, centred on that point.
@@ -230,24 +286,4 @@ impl<'b> Rig<'b> {
         blend.shift += apply(&blend.gradient, height);
         blend
     }
-}
-
-/// Solves the normal equations in the proxy's principal axes.
-#[inline(always)]
-fn gradient(proxy: &Proxy, moment: &[Vec3; 3]) -> [Vec3; 3] {
-    let ([first, second], [gain_1, gain_2, gain_3]) = (proxy.axes.map(Vec3::from), proxy.gains);
-    let normal = first.cross(&second);
-    let (along_1, along_2) = (apply(moment, first) * gain_1, apply(moment, second) * gain_2);
-    // A sheet says nothing of its thickness, so its normal keeps unit length and stays square to it.
-    let swell = first.cross(&along_2) + along_1.cross(&(second + along_2));
-    let growth = 2.0 * normal.dot(&swell) + swell.dot(&swell);
-    // The floor fades the normal out as the fan collapses, where its direction is noise.
-    let growth = max(growth, SETTINGS.least_area_growth);
-    let area = sqrt(1.0 + growth);
-    let tilt = (swell - normal * (growth / (1.0 + area))) * (proxy.lift / area);
-    let mut gradient = [Vec3::ZERO; 3];
-    add_outer(&mut gradient, along_1, first);
-    add_outer(&mut gradient, along_2, second);
-    add_outer(&mut gradient, apply(moment, normal) * gain_3 + tilt, normal);
-    gradient
 }

@@ -11,6 +11,7 @@ mod changes;
 mod folds;
 mod frame;
 mod gpu;
+mod gradient;
 mod kernel;
 mod marks;
 mod mesh;

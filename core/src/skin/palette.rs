@@ -1,14 +1,20 @@
 //! The frames that have been fitted so far in one call, kept in the caller's scratch.
 
-use super::frame::{Field, LastCarrier, Rig};
+use super::frame::{Field, LastCarrier, Rig, is_plain};
 use super::model::Skin;
 use super::settings::SETTINGS;
 use crate::Error;
 use crate::base::arena::{Arena, aligned, claim};
 use crate::base::index::CheckedIndex;
+use crate::base::simd::{Simd, dispatch};
 use crate::shape::Shape;
 
 const EMPTY: u32 = u32::MAX;
+
+#[inline(always)]
+fn tag(field: &Field, proxy: u16) -> u32 {
+    u32::from(field.key) << 16 | u32::from(proxy)
+}
 
 pub(super) struct Palette<'a> {
     pub rig: Rig<'a>,
@@ -16,6 +22,8 @@ pub(super) struct Palette<'a> {
     tags: &'a mut [u32],
     matrices: &'a mut [[f32; 16]],
     last: LastCarrier,
+    /// Whether every slot holds its proxy's matrix in the body's own field.
+    is_full: bool,
 }
 
 /// The skin's working memory.
@@ -49,7 +57,7 @@ impl<'a> Scratch<'a> {
         // One spare matrix, so that each can start on a cache line.
         let matrices = aligned(arena.take::<f32>((slots + 1) * 16)).as_chunks_mut().0;
         Self {
-            palette: Palette { rig: skin.rig(shape), tags, matrices, last: None },
+            palette: Palette { rig: skin.rig(shape), tags, matrices, last: None, is_full: false },
             nodes: arena.take(shape.nodes()),
             proxies: arena.take(skin.proxies.len()),
         }
@@ -80,6 +88,7 @@ impl Palette<'_> {
 
     /// Forgets every matrix, to keep marks in their place.
     pub(super) fn clear(&mut self) {
+        self.is_full = false;
         self.tags.fill(EMPTY);
     }
 
@@ -102,18 +111,34 @@ impl Palette<'_> {
         fit: impl FnOnce(&Rig, &mut LastCarrier) -> [f32; 16],
     ) -> &[f32; 16] {
         let slot = if self.is_complete() { usize::from(proxy) } else { usize::from(proxy) % SETTINGS.cached_frames };
-        let tag = u32::from(field.key) << 16 | u32::from(proxy);
+        let tag = tag(field, proxy);
         if self.tags.at(slot) != tag {
+            self.is_full = false;
             self.tags.put(slot, tag);
             self.matrices.put(slot, fit(&self.rig, &mut self.last));
         }
         self.matrices.get(slot).unwrap_or(&[0.0; 16])
     }
 
+    /// Fits every proxy, the plain ones in eights. The palette must be complete, and the field the body's own.
+    pub(super) fn fill(&mut self, simd: Simd, field: &Field) {
+        let (rig, proxies) = (&self.rig, self.rig.proxies.as_chunks().0);
+        dispatch!(simd, lanes => for (proxies, matrices) in proxies.iter().zip(self.matrices.as_chunks_mut().0) {
+            rig.eight_matrices(lanes, proxies, field.total, matrices);
+        });
+        for (index, (slot, proxy)) in self.tags.iter_mut().zip(proxies.as_flattened()).enumerate() {
+            *slot = if is_plain(proxy) { tag(field, index as u16) } else { EMPTY };
+        }
+        for proxy in 0..self.rig.proxies.len() {
+            self.matrix(proxy as u16, field);
+        }
+        self.is_full = true;
+    }
+
     /// The matrices by proxy, with those of `wanted` fitted. The palette must be complete.
     #[inline(always)]
     pub(super) fn table(&mut self, wanted: &[u16], field: &Field) -> &[[f32; 16]] {
-        for &proxy in wanted {
+        for &proxy in if self.is_full && field.nodes.is_none() { &[] } else { wanted } {
             self.matrix(proxy, field);
         }
         self.matrices

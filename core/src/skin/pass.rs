@@ -45,9 +45,21 @@ impl<F: Fields> Posed<'_, F> {
         self.check_mesh(mesh)?;
         buffer.check(mesh)?;
         let mut palette = Scratch::new(self.skin, self.shape, scratch)?.palette;
+        // A mesh with fewer vertices than there are proxies may follow only a few of them.
+        if self.is_wide(&palette) && mesh.vertex_count() >= self.skin.proxies.len() {
+            let mut fields = mesh.runs.iter().map(|run| self.fields.field(PartId(run.part as u16)));
+            if let Some(field) = fields.find(|field| field.nodes.is_none()) {
+                palette.fill(self.simd, &field);
+            }
+        }
         self.walk(mesh, &mut |range| self.skin_range(mesh, range, &mut palette, buffer));
         self.mark(mesh, &mut palette, buffer, |_| true);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn is_wide(&self, palette: &Palette) -> bool {
+        HAS_SIMD && !self.simd.0.is_fallback() && palette.is_complete()
     }
 
     pub(super) fn check_mesh(&self, mesh: &Mesh) -> Result<(), Error> {
@@ -82,11 +94,7 @@ impl<F: Fields> Posed<'_, F> {
     pub(super) fn skin_range(&self, mesh: &Mesh, range: &VertexRange, palette: &mut Palette, out: &mut VertexBuffer) {
         let simd = self.simd;
         // A short range would not repay fitting its whole cluster's frames.
-        if HAS_SIMD
-            && !simd.0.is_fallback()
-            && palette.is_complete()
-            && range.vertices.len() >= SETTINGS.least_wide_vertices
-        {
+        if self.is_wide(palette) && range.vertices.len() >= SETTINGS.least_wide_vertices {
             let table = palette.table(range.palette, range.field);
             let rises = |proxy: &u16| table.get(usize::from(*proxy)).is_some_and(|matrix| matrix[15] > 0.0);
             let folded = mesh.marking.get().folding().is_some() && range.palette.iter().any(rises);
