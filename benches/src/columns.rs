@@ -5,6 +5,7 @@ use crate::{Comparison, Result, SIMD};
 use crumple_core::Simd;
 use crumple_core::internal::compliance::{Block, Pair, STRIP, Strip, add_columns, pack_narrow, pair};
 use fearless_simd::{SimdBase, dispatch, i32x16};
+use std::arch::asm;
 use std::hint::black_box;
 
 const COLUMNS: usize = 64;
@@ -27,16 +28,18 @@ fn pairs() -> Vec<Pair> {
     (0..COLUMNS).step_by(2).map(|column| pair(weight(column), weight(column + 1))).collect()
 }
 
-/// Eight products a turn, with a stride that the compiler cannot see and so cannot vectorise.
+/// A load, a multiply and an add for each entry. Four rows at a time share the load of a weight.
 fn scalar(rows: &[[i8; COLUMNS]], weights: &[i16; COLUMNS], out: &mut [f32]) {
-    let stride = black_box(COLUMNS / 8);
-    for (row, out) in rows.iter().zip(out) {
-        let mut sum = 0;
-        for first in 0..stride {
-            let term = |turn: usize| (first + turn * stride) % COLUMNS;
-            sum += (0..8).map(|turn| i32::from(row[term(turn)]) * i32::from(weights[term(turn)])).sum::<i32>();
+    for (rows, out) in rows.as_chunks::<4>().0.iter().zip(out.as_chunks_mut::<4>().0) {
+        let mut sums = [0isize; 4];
+        for (column, &weight) in weights.iter().enumerate() {
+            for (sum, row) in sums.iter_mut().zip(rows) {
+                *sum += isize::from(row[column]) * isize::from(weight);
+                // SAFETY: this is no instruction. It holds the sum in a register, so the loop is not vectorised.
+                unsafe { asm!("/* {0} */", inout(reg) * sum, options(pure, nomem, nostack, preserves_flags)) };
+            }
         }
-        *out += sum as f32 * SCALE;
+        out.iter_mut().zip(sums).for_each(|(out, sum)| *out += sum as f32 * SCALE);
     }
 }
 

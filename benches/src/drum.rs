@@ -1,38 +1,23 @@
 //! A 10 kg ball strikes the side of a steel drum at 8 m/s.
 
 use crate::bakes::{Model, Nodes, bake};
-use crate::factor::{Faer, Shell};
+use crate::factor::{Faer, Shell, Task};
 use crate::rig::{Rig, Run};
-use crate::soft::drum::SoftDrum;
+use crate::soft::SoftDrum;
 use crate::timing::{race_turns, repeated};
 use crate::{Comparison, Result};
 use crumple_core::{Budget, Hit, Load};
-use nalgebra::Vector3;
+pub use crumple_soft_body::Ball;
 use std::fmt;
 use std::time::Duration;
-
-#[derive(Clone, Copy)]
-pub struct Ball {
-    pub point: [f32; 3],
-    pub velocity: [f32; 3],
-    pub mass: f32,
-    pub radius: f32,
-}
 
 pub const BALL: Ball = Ball { point: [0.3, 0.45, 0.0], velocity: [-8.0, 0.0, 0.0], mass: 10.0, radius: 0.1 };
 
 pub fn cage_vs_rapier() -> Result<Comparison> {
-    against_rapier("cage")
-}
-
-pub fn against_rapier(solver: &str) -> Result<Comparison> {
-    let mut ours = Drum::new(solver)?;
-    let nodes = Nodes::of(ours.blob)?;
-    let theirs = SoftDrum::tuned(&nodes, BALL, ours.dent)?;
-    let [cold, _] = race_turns([&mut || ours.time(BALL), &mut || theirs.time()]);
-    // Rapier's many steps keep its own data in the cache, so a short hit gets a warm cache too.
-    let times = race_turns([&mut repeated(|| ours.time(BALL)), &mut || theirs.time()]);
-    Ok(Comparison::new(times).note(format!("{ours}; {cold:.1?} straight after Rapier's turn\n{theirs}")))
+    let mut ours = Drum::new("cage")?;
+    let mut theirs = SoftDrum::tuned(Nodes::of(ours.blob)?, BALL, ours.rig.body()?.0.displacements())?;
+    let times = race_turns([&mut || ours.time(BALL), &mut || theirs.time()]);
+    Ok(Comparison::new(times).note(format!("{ours}\n{theirs}")))
 }
 
 /// The mean implicit step under a pinch of 200 N, with its assembly, factorisation and iterations.
@@ -41,9 +26,7 @@ pub fn step_vs_faer() -> Result<Comparison> {
     let pinch = [1.0, -1.0].map(|x| Load::Point { at: [0.3 * x, 0.45, 0.0], force: [-200.0 * x, 0.0, 0.0] });
     // With so small a budget no frame holds two steps, and only the end of a step moves the body.
     let steps = ours.rig.play(Budget::new(1), |body| body.set_loads(&pinch))?.moving_frames as u32;
-    let Nodes { positions, triangles, .. } = Nodes::of(ours.blob)?;
-    let points: Vec<_> = positions.into_iter().map(|point| Vector3::from(point).cast()).collect();
-    let mut theirs = Faer::tuned(&Shell::new(&points, &triangles))?;
+    let mut theirs = Faer::tuned(&Shell::of(&Nodes::of(ours.blob)?), Task::Factor)?;
     let mut settle =
         || ours.rig.play(Budget::unlimited(), |body| body.set_loads(&pinch)).expect("it settled before").time;
     let times = race_turns([&mut || settle() / steps, &mut repeated(|| theirs.factor())]);
@@ -52,7 +35,7 @@ pub fn step_vs_faer() -> Result<Comparison> {
 
 /// A baked drum, and what [`BALL`] does to it.
 pub struct Drum {
-    blob: &'static crumple::Blob,
+    pub blob: &'static crumple::Blob,
     pub rig: Rig,
     pub dent: f32,
     frames: usize,

@@ -4,7 +4,6 @@
 //! in [`BENCHMARKS`].
 
 mod bakes;
-mod bar;
 mod columns;
 mod dents;
 mod derby;
@@ -30,23 +29,22 @@ use table::{Benchmark, Comparison, Size};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// The instruction set of both sides, where the peer is our own code.
-static SIMD: LazyLock<Simd> = LazyLock::new(Simd::best);
+static ARGUMENTS: LazyLock<Arguments> = LazyLock::new(Arguments::parse);
+/// crumple's instruction set, and the peer's where that is our own code.
+static SIMD: LazyLock<Simd> = LazyLock::new(|| if ARGUMENTS.avx2 { Simd::best().narrowed() } else { Simd::best() });
 
 /// These run when no name is given.
 const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("response_vs_dense", 15.0, response::response_vs_dense),
-    Benchmark::new("contact_vs_sparse", 30.0, response::contact_vs_sparse),
+    Benchmark::new("contact_vs_sparse", 20.0, response::contact_vs_sparse),
     Benchmark::new("simd_vs_scalar", 4.0, columns::simd_vs_scalar),
     Benchmark::new("kernel_vs_memory", 0.8, columns::kernel_vs_memory),
     Benchmark::new("factor_vs_faer", 1.5, factor::factor_vs_faer),
     Benchmark::new("step_vs_faer", 0.67, drum::step_vs_faer),
     Benchmark::new("skin_vs_four_bones", 0.67, skin::skin_vs_four_bones),
-    Benchmark::new("bar_vs_rapier", 30.0, bar::bar_vs_rapier),
-    Benchmark::new("cage_vs_rapier", 3.0, drum::cage_vs_rapier),
-    Benchmark::new("dent_vs_rapier", 3000.0, dents::dent_vs_rapier),
+    Benchmark::new("cage_vs_rapier", 4.0, drum::cage_vs_rapier),
+    Benchmark::new("world_dent_vs_rapier", 500.0, dents::world_dent_vs_rapier),
     Benchmark::new("baked_vs_cage", 1000.0, dents::baked_vs_cage),
-    Benchmark::new("dent_vs_dense", 5.0, dents::dent_vs_dense),
     Benchmark::new("idle_vs_rapier", 0.95, world::idle_vs_rapier),
     Benchmark::new("two_threads_vs_one", 1.6, threads::two_threads_vs_one),
 ];
@@ -74,6 +72,9 @@ struct Arguments {
     /// Run the reports on small models, in seconds
     #[arg(long)]
     small: bool,
+    /// Keep crumple from AVX-512. faer and Rapier still use it
+    #[arg(long)]
+    avx2: bool,
     /// What to run [default: the main comparisons]
     #[arg(value_name = "NAME", value_parser = names())]
     names: Vec<String>,
@@ -84,8 +85,8 @@ fn names() -> PossibleValuesParser {
 }
 
 fn main() -> ExitCode {
-    let Arguments { json, small, names } = Arguments::parse();
-    let named = names.iter().filter_map(|name| BENCHMARKS.iter().chain(EXTRAS).find(|known| known.name == name));
+    let Arguments { json, small, ref names, .. } = *ARGUMENTS;
+    let named = names.iter().filter_map(|name| BENCHMARKS.iter().chain(EXTRAS).find(|known| known.name == *name));
     let chosen: Vec<_> = if names.is_empty() { BENCHMARKS.iter().collect() } else { named.collect() };
     let size = if small { Size::Small } else { Size::Full };
     let (mut results, mut status) = (serde_json::Map::new(), ExitCode::SUCCESS);

@@ -1,7 +1,7 @@
 //! The compressed elastic response against the dense product and the sparse solve that it replaces.
 
-use crate::bakes::{self, Model};
-use crate::factor::{Faer, Shell};
+use crate::bakes::{self, Model, Nodes};
+use crate::factor::{Faer, Shell, Task};
 use crate::timing::race;
 use crate::{Comparison, Result, SIMD};
 use crumple::Blob;
@@ -67,18 +67,19 @@ pub fn response_vs_dense() -> Result<Comparison> {
 pub fn contact_vs_sparse() -> Result<Comparison> {
     let blob = bake("0.02")?;
     let mut ours = Ours::new(blob)?;
-    // The cheapest shell that faer could be given: hinges, and so three unknowns a node and not six.
-    let mut theirs = Faer::tuned(&Shell::sphere(NODES))?;
+    // The cheapest shell on this mesh: hinges, and so three unknowns a node and not six.
+    let mut theirs = Faer::tuned(&Shell::of(&Nodes::of(blob)?), Task::Solve)?;
+    let nodes = ours.response.nodes();
     let contact = |node: usize| {
-        let mut force = vec![[0.0; 3]; NODES];
+        let mut force = vec![[0.0; 3]; nodes];
         force[node] = [60.0, 0.0, -80.0];
         force
     };
-    let contacts: Vec<_> = (0..16).map(|site| contact(site * ours.response.nodes() / 16)).collect();
+    let contacts: Vec<_> = (0..16).map(|site| contact(site * nodes / 16)).collect();
     let (mut our_turn, mut their_turn) = (contacts.iter().cycle(), contacts.iter().cycle());
     let times = race(
         || our_turn.next().map(|force| ours.solve(force)[0]),
-        || their_turn.next().map(|force| theirs.solve(force)),
+        || their_turn.next().map(|force| theirs.solve(force)[0]),
     );
-    Ok(Comparison::new(times).note(format!("sixteen sites in turn; faer on a hinged shell, with {}", theirs.settings)))
+    Ok(Comparison::new(times).note(format!("{nodes} nodes, sixteen sites in turn; faer with {}", theirs.settings)))
 }

@@ -1,6 +1,6 @@
 //! Plays a body frame by frame, as a game would.
 
-use crate::Result;
+use crate::{Result, SIMD};
 use crumple::Blob;
 use crumple_core::{Asset, Body, Budget, Error};
 use std::time::{Duration, Instant};
@@ -29,7 +29,7 @@ pub struct Run {
 
 impl Rig {
     pub fn new(blob: &'static Blob) -> Result<Self> {
-        let asset = Asset::load(blob)?;
+        let asset = Asset::load(blob)?.with_simd(*SIMD);
         Ok(Self { state: Blob::zeroed(asset.state_bytes()), scratch: Blob::zeroed(asset.scratch_bytes()), asset })
     }
 

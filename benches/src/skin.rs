@@ -35,8 +35,8 @@ fn four_bones<S: Simd>(simd: S, vertices: &[Vertex], bones: &[[[f32; 8]; 2]], ou
 }
 
 pub fn skin_vs_four_bones() -> Result<Comparison> {
-    let blob = bake(Model::Car(199_000), &[("nodes", "1000")])?;
-    let asset = Asset::load(blob)?;
+    let blob = bake(Model::Car(199_000), &[("nodes", "1000"), ("creases", "false")])?;
+    let asset = Asset::load(blob)?.with_simd(*SIMD);
     let (mut memory, mut scratch) = (Blob::zeroed(asset.state_bytes()), Blob::zeroed(asset.scratch_bytes()));
     let mut body = Body::new(&asset, &mut memory)?;
     impose(&mut body, |[x, y, z]| [[y, z, x].map(|t| 0.05 * (5.0 * t).sin()); 2]);

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 /// A race lasts this long, and at least [`ROUNDS`] rounds.
 const LENGTH: Duration = Duration::from_millis(1500);
 const ROUNDS: usize = 3;
-/// Quick work is repeated for this long in each turn, so that its caches are warm.
-const TURN: Duration = Duration::from_millis(4);
+/// Quick work is repeated for this long in each turn: short enough that most turns are not interrupted.
+const TURN: Duration = Duration::from_micros(500);
 
 /// The time of one call of each side, for work that can simply be repeated.
 pub fn race<A, B>(ours: impl FnMut() -> A, theirs: impl FnMut() -> B) -> [Duration; 2] {
@@ -28,10 +28,11 @@ pub fn race_turns<const N: usize>(mut sides: [&mut dyn FnMut() -> Duration; N]) 
     best
 }
 
-/// A turn that calls `work` again and again, and gives the mean time of a call.
+/// A turn that calls `work` again and again, and gives the mean time of a call. A first call warms the caches.
 pub fn repeated<T>(mut work: impl FnMut() -> T) -> impl FnMut() -> Duration {
     let mut calls = 1;
     move || loop {
+        black_box(work());
         let taken = time(|| (0..calls).for_each(|_| drop(black_box(work()))));
         if taken >= TURN {
             return taken / calls;

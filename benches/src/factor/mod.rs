@@ -4,7 +4,7 @@ mod faer;
 mod ours;
 mod shell;
 
-pub use self::faer::Faer;
+pub use self::faer::{Faer, Task};
 pub use shell::Shell;
 
 use crate::timing::race;
@@ -14,21 +14,21 @@ use ours::Ours;
 const SIZES: [usize; 2] = [500, 2000];
 
 pub fn factor_vs_faer() -> Result<Comparison> {
-    worse_size(|ours, theirs, _| Comparison::new(race(|| ours.factor(), || theirs.factor())))
+    worse_size(Task::Factor, |ours, theirs, _| Comparison::new(race(|| ours.factor(), || theirs.factor())))
 }
 
 pub fn solve_vs_faer() -> Result<Comparison> {
-    worse_size(|ours, theirs, load| Comparison::new(race(|| ours.solve(load), || theirs.solve(load))))
+    worse_size(Task::Solve, |ours, theirs, load| Comparison::new(race(|| ours.solve(load), || theirs.solve(load)[0])))
 }
 
 /// Checks that both sides solve the system, and then compares them at each size.
-fn worse_size(compare: impl Fn(&mut Ours, &mut Faer, &[[f32; 3]]) -> Comparison) -> Result<Comparison> {
+fn worse_size(task: Task, compare: impl Fn(&mut Ours, &mut Faer, &[[f32; 3]]) -> Comparison) -> Result<Comparison> {
     let (mut comparisons, mut notes) = (Vec::new(), Vec::new());
     for nodes in SIZES {
         let shell = Shell::sphere(nodes);
-        let (mut ours, mut theirs) = (Ours::new(&shell)?, Faer::tuned(&shell)?);
+        let (mut ours, mut theirs) = (Ours::new(&shell)?, Faer::tuned(&shell, task)?);
         let load: Vec<[f32; 3]> = (0..nodes).map(|node| [1.0, 2.0, 3.0].map(|k| (k * node as f32).sin())).collect();
-        let residuals = [ours.solve(&load), theirs.solve(&load)].map(|x| shell.residual(&x, &load));
+        let residuals = [&ours.solve(&load)[..], theirs.solve(&load)].map(|x| shell.residual(x, &load));
         if !residuals.iter().all(|&residual| residual < 0.05) {
             return Err(format!("a side does not solve the system: the residuals are {residuals:?}").into());
         }

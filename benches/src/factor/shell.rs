@@ -1,5 +1,6 @@
 //! The matrix of one implicit step of a steel shell, scaled by the mass of a node.
 
+use crate::bakes::Nodes;
 use nalgebra::{Matrix3, Vector3};
 use rapier3d::math::Vector;
 use rapier3d::parry::transformation::convex_hull;
@@ -30,8 +31,13 @@ impl Shell {
         Self::new(&points, &triangles)
     }
 
+    /// On a blob's own simulation mesh.
+    pub fn of(Nodes { positions, triangles, .. }: &Nodes) -> Self {
+        Self::new(&positions.iter().map(|&point| Vector3::from(point).cast()).collect::<Vec<_>>(), triangles)
+    }
+
     /// A spring along each edge, and a hinge across it.
-    pub fn new(points: &[Vector3<f64>], triangles: &[[u32; 3]]) -> Self {
+    fn new(points: &[Vector3<f64>], triangles: &[[u32; 3]]) -> Self {
         let sides = triangles.iter().flat_map(|&[a, b, c]| [([a, b], c), ([b, c], a), ([c, a], b)]);
         let facing: BTreeMap<_, _> = sides.collect();
         let hinges: Vec<[u32; 4]> = (facing.iter().filter(|([a, b], _)| a < b))
