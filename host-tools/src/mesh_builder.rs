@@ -23,7 +23,12 @@ impl MeshBuilder {
     /// Adds a node, whose origin lies at `offset` from its parent's.
     pub fn node(&mut self, name: &str, parent: Option<u32>, offset: Point) -> u32 {
         let nodes = &mut self.0.scene.nodes;
-        nodes.push(SceneNode { name: name.to_owned(), parent, transform: Matrix4::new_translation(&offset).into() });
+        nodes.push(SceneNode {
+            name: name.to_owned(),
+            parent,
+            transform: Matrix4::new_translation(&offset).into(),
+            groups: Vec::new(),
+        });
         nodes.len() as u32 - 1
     }
 

@@ -4,6 +4,7 @@ use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
 /// Refuses an output `path` that is one of the `inputs`, under any name or through any link.
 pub fn check(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
@@ -23,15 +24,32 @@ pub fn check(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
 /// If the disk fills or the process dies, the old file stays as it was.
 pub fn write(path: &Path, bytes: &[u8], inputs: &[impl AsRef<Path>]) -> Result<()> {
     check(path, inputs)?;
-    replace(path, bytes).map_err(|error| {
-        let remedy = match error.kind() {
-            io::ErrorKind::NotFound => "create its folder first",
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space; the old file is untouched",
-            io::ErrorKind::IsADirectory => "name a file, not a folder",
-            _ => "choose a path that you can write to",
-        };
-        Error::new(format!("cannot write the file: {error}"), remedy).in_file(path)
-    })
+    replace(path, bytes).map_err(|error| unwritable(path, &error))
+}
+
+/// Refuses a `path` whose folder takes no new file.
+pub fn check_folder(path: &Path) -> Result<()> {
+    let is_special = fs::metadata(path).is_ok_and(|old| !old.is_file());
+    if is_special { Ok(()) } else { beside(path).map(drop).map_err(|error| unwritable(path, &error)) }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    let remedy = match error.kind() {
+        io::ErrorKind::NotFound => "create its folder first",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some space; the old file is untouched",
+        io::ErrorKind::IsADirectory => "name a file, not a folder",
+        _ => "choose a path that you can write to",
+    };
+    Error::new(format!("cannot write the file: {error}"), remedy).in_file(path)
+}
+
+/// The file that `path` leads to, so that a link stays a link, and a temporary one beside that.
+fn beside(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // `File::create_new` follows the umask, where a plain temporary file would be private.
+    let file = tempfile::Builder::new().prefix(".crumple-").make_in(folder, |name| File::create_new(name))?;
+    Ok((path, file))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -40,11 +58,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // A rename would destroy a pipe or a device.
         return fs::write(path, bytes);
     }
-    // Write through a link, so that it stays a link.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path));
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // `File::create_new` follows the umask, where a plain temporary file would be private.
-    let mut file = tempfile::Builder::new().prefix(".crumple-").make_in(folder, |name| File::create_new(name))?;
+    let (path, mut file) = beside(path)?;
     if let Some(old) = old {
         // Some file systems have no permissions to keep.
         file.as_file().set_permissions(old.permissions()).ok();
@@ -53,7 +67,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     // This makes the rename itself durable, on the systems that can open a folder.
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    File::open(path.parent().unwrap_or(&path)).and_then(|folder| folder.sync_all()).ok();
     Ok(())
 }
 

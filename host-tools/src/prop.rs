@@ -67,7 +67,9 @@ impl Prop {
 
         let bare = asset.mesh().triangle_count() == 0;
         let scene = std::mem::take(&mut notes.scene);
-        let figure = if bare { surface_figure(&nodes, &surface) } else { render_figure(&asset, scene) };
+        let second_uvs = sections.tagged(tags::SECOND_UVS)?.to_vec();
+        let figure =
+            if bare { surface_figure(&nodes, &surface) } else { Figure { second_uvs, ..render_figure(&asset, scene) } };
         if !is_sound(&figure) {
             return Err(crumple_core::Error::Malformed);
         }
@@ -241,8 +243,9 @@ fn surface_normals(points: &[Point], triangles: &[[u32; 3]]) -> Vec<[f32; 3]> {
 }
 
 /// The core never reads the host's section, so what points into it is checked here.
-fn is_sound(Figure { groups, scene, .. }: &Figure) -> bool {
-    scene.nodes.iter().zip(0..).all(|(node, index)| node.parent.is_none_or(|parent| parent < index))
+fn is_sound(Figure { groups, scene, second_uvs, positions, .. }: &Figure) -> bool {
+    [0, positions.len()].contains(&second_uvs.len())
+        && scene.nodes.iter().zip(0..).all(|(node, index)| node.parent.is_none_or(|parent| parent < index))
         && groups
             .iter()
             .all(|group| (group.node as usize) < scene.nodes.len() && (group.look as usize) < scene.looks.len())

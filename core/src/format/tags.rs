@@ -38,7 +38,7 @@ tags! {
     STRAIN_RATES: super::v2::StrainRates = b"RATE";
     /// One number: the share of a hollow cage's mass that is its own, and no ballast.
     CARRIED_SHARE: f32 = b"carr";
-        /// For each of a cage's batches of sheets, the painted `strength` that is in its yield stress.
+    /// For each of a cage's batches of sheets, the painted `strength` that is in its yield stress.
     PAINTED_STRENGTHS: [f32; 8] = b"strn";
     /// One for each hinged part and each pane.
     WEAR: super::wear::WearRecord = b"WEAR";
@@ -73,6 +73,9 @@ tags! {
     /// One for each of those that a shell or a solid shares.
     #[cfg(feature = "cage")]
     WELDS: super::beams::Weld = b"WELD";
+    /// For each vertex of the render mesh, if its materials use a second set of UVs. Only the tools read it.
+    #[cfg(feature = "cage")]
+    SECOND_UVS: [f32; 2] = b"uvs2";
     /// One record. Without it a body has no marks, and the next three are not read.
     MARK_SCALES: super::marks::MarkScales = b"mark";
     /// For each proxy, the node of the filling that lies behind it, or else its own.

@@ -46,8 +46,20 @@ pub fn bake_source(mut source: Source, settings: &Settings, report: &dyn Report)
         others.iter_mut().chain([&mut source]).for_each(|mesh| mesh.scale(size / (high - low).max()));
     }
     import::warn_of_odd_size(settings.size.unwrap_or((high - low).max()), report);
+    warn_of_thick_walls(&source, settings, report);
     let attempt = |settings: &Settings, report: &dyn Report| assemble(&source, &others, settings, report);
     crate::fit::within_budgets(settings, report, attempt).map_err(|error| error.in_file(&settings.file))
+}
+
+/// Thin-shell theory holds for walls under a tenth of the body's width, and a number with no unit is in metres.
+fn warn_of_thick_walls(source: &Source, settings: &Settings, report: &dyn Report) {
+    let [low, high] = source.bounds();
+    let width = (high - low).sum() - (high - low).max() - (high - low).min();
+    if let Some(thickness) = settings.thickness.filter(|thickness| *thickness > 0.1 * width && width > 0.0) {
+        report.warn(&format!(
+            "`thickness` is {thickness} m, on a model {width:.3} m wide: if that is meant in millimetres, write \"{thickness} mm\""
+        ));
+    }
 }
 
 fn assemble(source: &Source, others: &[Source], settings: &Settings, report: &dyn Report) -> Result<Blob> {

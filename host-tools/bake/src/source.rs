@@ -22,6 +22,8 @@ pub struct RenderMesh {
     pub tangents: Vec<[f32; 4]>,
     /// With the origin at the top left, as in glTF.
     pub uvs: Vec<[f32; 2]>,
+    /// For a material's other textures, such as baked occlusion. Only exports use them.
+    pub second_uvs: Vec<[f32; 2]>,
     /// Linear RGBA.
     pub colours: Vec<[f32; 4]>,
     pub triangles: Vec<[u32; 3]>,
@@ -50,6 +52,15 @@ pub struct SceneNode {
     pub parent: Option<u32>,
     /// From the node's frame to its parent's, by columns. Positions already have it applied.
     pub transform: [[f64; 4]; 4],
+    /// Further names that it answers to while it is baked: the groups of an OBJ's `g`, if that has several.
+    #[serde(skip)]
+    pub groups: Vec<String>,
+}
+
+impl SceneNode {
+    pub fn is_named(&self, glob: &wildmatch::WildMatch) -> bool {
+        glob.matches(&self.name) || self.groups.iter().any(|group| glob.matches(group))
+    }
 }
 
 /// A render material.
@@ -96,7 +107,7 @@ impl Scene {
     /// Whether a glob matches the node or one of its ancestors.
     pub fn matches(&self, node: u32, glob: &str) -> bool {
         let glob = wildmatch::WildMatch::new(glob);
-        self.lineage(node).any(|node| glob.matches(&node.name))
+        self.lineage(node).any(|node| node.is_named(&glob))
     }
 
     /// Takes a value for each node, and merges into it those of all under it.
@@ -116,10 +127,12 @@ impl Scene {
 }
 
 impl Source {
-    /// The box around the triangles' vertices, or around the finite-element nodes.
+    /// The box around the triangles' vertices, or around the finite elements.
     pub fn bounds(&self) -> [Point; 2] {
         match &self.finite_elements {
-            Some(model) => bounds(model.nodes.iter().copied()),
+            Some(model) => {
+                bounds(model.elements.iter().flat_map(|it| &it.nodes).map(|&node| model.nodes[node as usize]))
+            }
             None => bounds(self.mesh.triangles.iter().flatten().map(|&v| self.mesh.positions[v as usize])),
         }
     }

@@ -4,17 +4,23 @@ use crumple::{Error, Report, Result, output};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// The terminal, and the files that the command has read.
 #[derive(Debug, Default)]
 pub struct Console {
-    /// It draws itself only on a terminal.
+    /// Only on a terminal.
     bar: Mutex<Option<ProgressBar>>,
     inputs: Mutex<Vec<PathBuf>>,
+    /// When a log was last told of progress, or else when that began.
+    logged: Mutex<Option<Instant>>,
 }
+
+/// How often a log is told of progress.
+const LOG_EVERY: Duration = Duration::from_secs(10);
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -64,7 +70,7 @@ impl Console {
         } else if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
             refuse("the output's folder does not exist", "create the folder first")
         } else {
-            Ok(())
+            output::check_folder(path)
         }
     }
 
@@ -95,6 +101,14 @@ impl Report for Console {
     }
 
     fn progress(&self, stage: &str, done: usize, total: usize) {
+        if !io::stderr().is_terminal() {
+            let mut logged = lock(&self.logged);
+            if logged.get_or_insert_with(Instant::now).elapsed() >= LOG_EVERY {
+                *logged = Some(Instant::now());
+                self.say(format_args!("{stage}: {done} of {total}"));
+            }
+            return;
+        }
         let mut bar = lock(&self.bar);
         let bar = bar.get_or_insert_with(|| {
             let style =

@@ -9,8 +9,9 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
     pub positions: Vec<Point>,
-    /// One a vertex, or empty. So is `colours`.
+    /// One a vertex, or empty. So are the next two.
     pub uvs: Vec<[f32; 2]>,
+    pub second_uvs: Vec<[f32; 2]>,
     pub colours: Vec<[f32; 4]>,
     pub triangles: Vec<[u32; 3]>,
     pub groups: Vec<Group>,
@@ -122,6 +123,7 @@ impl From<Source> for Figure {
             triangles: order.iter().map(|&triangle| mesh.triangles[triangle]).collect(),
             positions: mesh.positions,
             uvs: mesh.uvs,
+            second_uvs: mesh.second_uvs,
             colours: mesh.colours,
             scene,
             rest: Arc::new(rest),

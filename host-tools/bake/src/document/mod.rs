@@ -62,7 +62,14 @@ impl Document {
         let table = DeTable::parse(text).map_err(|error| {
             let remedy = "write `key = value`, with text, units and paths in quotes, and `/` in paths";
             let span = error.span().unwrap_or_default();
-            Error::new(format!("invalid TOML: {}", error.message()), remedy).at(text.as_bytes(), span).in_file(path)
+            // A span may be empty, and then stands before the fault.
+            let found =
+                text.get(span.start..).unwrap_or_default().char_indices().take_while(|(at, _)| *at <= span.len());
+            let error = match found.map(|(_, found)| found).find_map(lookalike) {
+                Some((cause, remedy)) => Error::new(format!("invalid TOML: {cause}"), remedy),
+                None => Error::new(format!("invalid TOML: {}", error.message()), remedy),
+            };
+            error.at(text.as_bytes(), span).in_file(path)
         })?;
         let root = Node::new(Spanned::new(0..0, DeValue::Table(table.into_inner())));
         Ok(Self { file: Some(path.to_owned()), text: text.to_owned(), root })
@@ -91,6 +98,18 @@ impl Document {
             None => Error::new(format!("{cause} (given as `{}`)", self.text), remedy),
         }
     }
+}
+
+/// The cause and the remedy, for a character that web pages and word processors put in the place of a plain one.
+fn lookalike(found: char) -> Option<(String, &'static str)> {
+    let (name, remedy) = match found {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => ("an invisible zero-width space", "delete it"),
+        '\u{2018}'..='\u{201f}' => ("a curly quote", "type a straight one"),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a dash", "type a plain `-`"),
+        _ if found.is_whitespace() && !found.is_ascii() => ("a no-break or other special space", "type a plain space"),
+        _ => return None,
+    };
+    Some((format!("there is {name} (U+{:04X})", u32::from(found)), remedy))
 }
 
 impl Node {

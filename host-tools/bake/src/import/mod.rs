@@ -56,6 +56,11 @@ fn parse(mut input: Input, report: &dyn Report) -> Result<Source> {
         if source.finite_elements.is_none() {
             check(&source.mesh)?;
         }
+        let mut names =
+            source.scene.nodes.iter().map(|node| &node.name).chain(source.scene.looks.iter().map(|look| &look.name));
+        if let Some(name) = names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            report.warn(&format!("the name {name:?} is not UTF-8, and has lost letters: save the file as UTF-8"));
+        }
         Ok(source)
     });
     checked.map_err(|error| error.in_file(&input.path))
@@ -103,7 +108,7 @@ fn plain(mesh: RenderMesh) -> Source {
 
 /// A node with no transform of its own.
 fn node(name: String, parent: Option<u32>) -> SceneNode {
-    SceneNode { name, parent, transform: nalgebra::Matrix4::identity().into() }
+    SceneNode { name, parent, transform: nalgebra::Matrix4::identity().into(), groups: Vec::new() }
 }
 
 /// The look of a surface that names none.

@@ -38,7 +38,8 @@ pub fn read(input: &Input, report: &dyn Report) -> Result<Source> {
     while let Some(line) = reader.numbers.rest.filled_line() {
         match line.text().to_lowercase().as_str() {
             "$nodes" if in_blocks => reader.node_blocks()?,
-            "$nodes" => reader.node_list()?,
+            "$nodes" => reader.node_list(false)?,
+            "$parametricnodes" => reader.node_list(true)?,
             "$elements" if in_blocks => reader.element_blocks()?,
             "$elements" => reader.element_list()?,
             _ => continue,
@@ -70,10 +71,15 @@ impl Reader<'_> {
         Ok(blocks)
     }
 
-    fn node_list(&mut self) -> Result<()> {
+    /// A parametric node goes on with its entity's dimension and tag, and its place on a curve or a surface.
+    fn node_list(&mut self, is_parametric: bool) -> Result<()> {
         for _ in 0..self.list_length(limits::NODES)? {
             let tag = self.numbers.whole(self.size)?;
             self.numbering.define(tag, self.numbers.point(Scalar::F64)?, &mut self.cells)?;
+            if is_parametric {
+                let (dimension, _entity) = (self.numbers.whole(Scalar::I32)?, self.numbers.float(Scalar::I32)?);
+                self.numbers.skip(Scalar::F64, if dimension < 3 { dimension } else { 0 })?;
+            }
         }
         Ok(())
     }

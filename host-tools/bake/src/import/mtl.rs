@@ -1,6 +1,7 @@
 //! The materials of an OBJ file. They only colour the export, so every fault in them is at most a warning.
 
 use super::span::Span;
+use super::vertices::finite_or_zero;
 use super::wavefront::{statement, words};
 use super::{Input, image};
 use crate::source::{Image, Look, Scene};
@@ -21,6 +22,24 @@ struct Material {
     look: Look,
     /// The colour texture's name, and the file that it is relative to.
     texture: Option<(String, Rc<Input>)>,
+    tiling: Tiling,
+}
+
+/// The options `-o` and `-s` of a colour texture.
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    offset: [f32; 2],
+    scale: [f32; 2],
+}
+
+impl Tiling {
+    const NONE: Self = Self { offset: [0.0; 2], scale: [1.0; 2] };
+
+    /// Moves a UV whose origin is at the top left. The options have theirs at the bottom.
+    pub fn apply(&self, [u, v]: [f32; 2]) -> [f32; 2] {
+        let Self { offset, scale } = self;
+        [offset[0] + scale[0] * u, 1.0 - offset[1] - scale[1] + scale[1] * v].map(finite_or_zero)
+    }
 }
 
 impl Library {
@@ -47,10 +66,16 @@ impl Library {
             if keyword.is("newmtl") {
                 let name = arguments.text().into_owned();
                 let look = Look { name: name.clone(), metallic: 0.0, ..super::bare_metal() };
-                current = Some(self.defined.entry(name).insert_entry(Material { look, texture: None }).into_mut());
+                current = Some(
+                    self.defined
+                        .entry(name)
+                        .insert_entry(Material { look, texture: None, tiling: Tiling::NONE })
+                        .into_mut(),
+                );
             } else if let Some(material) = &mut current {
                 if keyword.is("map_Kd") {
-                    material.texture = Some((texture_name(arguments), file.clone()));
+                    let (name, tiling) = texture(arguments);
+                    (material.texture, material.tiling) = (Some((name, file.clone())), tiling);
                 } else {
                     set(&mut material.look, keyword, arguments).ok();
                 }
@@ -64,13 +89,22 @@ impl Library {
         *self.used.entry(name.to_owned()).or_insert(next)
     }
 
+    /// One for each look.
+    pub fn tilings(&self) -> Vec<Tiling> {
+        let mut tilings = vec![Tiling::NONE; self.used.len()];
+        for (material, &look) in self.used.iter().filter_map(|(name, look)| Some((self.defined.get(name)?, look))) {
+            tilings[look as usize] = material.tiling;
+        }
+        tilings
+    }
+
     /// A scene with the looks in use and their images, and no nodes.
     pub fn finish(mut self, report: &dyn Report) -> Scene {
         let mut used: Vec<_> = self.used.into_iter().collect();
         used.sort_by_key(|&(_, index)| index);
         let (mut looks, mut images, mut known) = (Vec::new(), Vec::new(), HashMap::new());
         for (name, _) in used {
-            let Some(Material { mut look, texture }) = self.defined.remove(&name) else {
+            let Some(Material { mut look, texture, .. }) = self.defined.remove(&name) else {
                 looks.push(Look { name, ..super::bare_metal() });
                 continue;
             };
@@ -118,14 +152,28 @@ fn set(look: &mut Look, keyword: Span<'_>, arguments: Span<'_>) -> Result<()> {
     Ok(())
 }
 
-/// What follows options such as `-s 1 1 1` or `-clamp on`.
-fn texture_name(mut arguments: Span<'_>) -> String {
+/// The name that follows options such as `-s 1 1 1` or `-clamp on`, and what those say.
+fn texture(mut arguments: Span<'_>) -> (String, Tiling) {
+    let mut tiling = Tiling::NONE;
     loop {
         let mut rest = arguments;
-        let word = rest.next();
-        let is_option = word.bytes().starts_with(b"-") || word.float().is_ok() || word.is("on") || word.is("off");
-        if !is_option || rest.is_empty() {
-            return arguments.trim().text().trim_matches('"').to_owned();
+        let option = rest.next().text().to_lowercase();
+        let most_numbers = match &*option {
+            "-o" | "-s" | "-t" => 3,
+            "-mm" => 2,
+            "-bm" | "-boost" | "-texres" => 1,
+            "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => (rest.next(), 0).1,
+            _ => return (arguments.trim().text().trim_matches('"').to_owned(), tiling),
+        };
+        for index in 0..most_numbers {
+            let mut after = rest;
+            let Some(number) = after.next().number().ok().filter(|_| !after.is_empty()) else { break };
+            match (&*option, index) {
+                ("-o", ..2) => tiling.offset[index] = number as f32,
+                ("-s", ..2) => tiling.scale[index] = number as f32,
+                _ => {}
+            }
+            rest = after;
         }
         arguments = rest;
     }

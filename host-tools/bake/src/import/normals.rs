@@ -30,10 +30,31 @@ pub fn complete(mesh: &mut RenderMesh, creases: Creases) {
     if mesh.normals.contains(&[0.0; 3]) {
         compute(mesh, creases);
     }
-    // A primitive with no tangents has no use for them, so any that lies in the surface will do.
-    for (tangent, &normal) in mesh.tangents.iter_mut().zip(&mesh.normals).filter(|(it, _)| it[..3] == [0.0; 3]) {
+    if mesh.tangents.iter().any(|tangent| tangent[..3] == [0.0; 3]) {
+        complete_tangents(mesh);
+    }
+}
+
+/// A missing tangent runs along u, and its bitangent against v, as glTF's normal maps have them. Where there are no UVs
+/// nothing uses it, and any that lies in the surface will do.
+fn complete_tangents(mesh: &mut RenderMesh) {
+    let mut sums = vec![[Point::zeros(); 2]; mesh.positions.len()];
+    for corners in mesh.triangles.iter().filter(|_| !mesh.uvs.is_empty()).map(|corners| corners.map(|it| it as usize)) {
+        let ([a, b, c], [p, q, r]) =
+            (corners.map(|it| mesh.positions[it]), corners.map(|it| mesh.uvs[it].map(f64::from)));
+        let ([u1, v1], [u2, v2]) = ([q[0] - p[0], q[1] - p[1]], [r[0] - p[0], r[1] - p[1]]);
+        let weight = (b - a).cross(&(c - a)).norm() * (u1 * v2 - u2 * v1).signum();
+        let along = [(b - a) * v2 - (c - a) * v1, (c - a) * u1 - (b - a) * u2];
+        let [u, v] = along.map(|way| way.try_normalize(1e-150).unwrap_or_default() * weight);
+        corners.into_iter().for_each(|it| sums[it] = [sums[it][0] + u, sums[it][1] + v]);
+    }
+    let all = mesh.tangents.iter_mut().zip(&mesh.normals).zip(sums);
+    for ((tangent, normal), [u, v]) in all.filter(|((tangent, _), _)| tangent[..3] == [0.0; 3]) {
         let normal = Point::from(normal.map(f64::from));
-        tangent[..3].copy_from_slice(&unit(normal.cross(&Point::ith(normal.iamin(), 1.0))));
+        let along = (u - normal * u.dot(&normal)).try_normalize(1e-6 * u.norm() + 1e-150);
+        let along = along.unwrap_or_else(|| normal.cross(&Point::ith(normal.iamin(), 1.0)));
+        let [x, y, z] = unit(along);
+        *tangent = [x, y, z, if normal.cross(&along).dot(&v) > 0.0 { -1.0 } else { 1.0 }];
     }
 }
 

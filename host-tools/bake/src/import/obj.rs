@@ -70,10 +70,18 @@ pub fn read(input: &Input, report: &dyn Report) -> Result<Source> {
                 mesh.triangle_looks.resize(mesh.triangles.len(), look);
                 keyword.within(limits::SCENE_NODES, nodes.list.len())?;
             }
+            // A no-break space would hide a vertex, and shift every later index.
+            _ if keyword.text().contains(|c: char| c.is_whitespace()) => {
+                return Err(keyword.expected("a keyword and a plain space"));
+            }
             _ => {}
         }
     }
     lists.fill(&mut mesh, &splitter);
+    let tilings = library.tilings();
+    for (uv, key) in mesh.uvs.iter_mut().zip(&splitter.keys) {
+        *uv = key.map_or(*uv, |key| tilings[key.look as usize].apply(*uv));
+    }
     let scene = crate::source::Scene { nodes: nodes.list, ..library.finish(report) };
     Ok(Source { mesh, scene, finite_elements: None })
 }
@@ -154,7 +162,10 @@ impl Nodes {
             return self.named(object, None);
         }
         let parent = (!object.is_empty()).then(|| self.named(object, None));
-        self.named(group, parent)
+        let node = self.named(group, parent);
+        // By the format each word is a group, but exporters also write names with spaces.
+        self.list[node as usize].groups = self.group.split_ascii_whitespace().map(Into::into).collect();
+        node
     }
 
     fn named(&mut self, name: String, parent: Option<u32>) -> u32 {

@@ -11,7 +11,7 @@ use crate::{Error, Report, Result};
 struct Header<'a> {
     encoding: Encoding,
     elements: Vec<Element<'a>>,
-    texture: Option<Span<'a>>,
+    textures: Vec<Span<'a>>,
 }
 
 struct Element<'a> {
@@ -68,13 +68,18 @@ pub fn read(input: &Input, report: &dyn Report) -> Result<Source> {
     for (element, numbers) in faces {
         read_faces(element, numbers, &mut mesh)?;
     }
+    // A face that names no texture of the file has the look after theirs.
+    let (mut images, last) = (Vec::new(), header.textures.len() as u32);
+    let triangle_looks: Vec<_> = mesh.triangle_looks.iter().map(|look| last.min(*look)).collect();
+    let look = |name: &Span<'_>| Look {
+        colour_image: mtl::add_image(&mut images, &name.text(), input, report),
+        ..super::bare_metal()
+    };
+    let looks =
+        header.textures.iter().map(look).chain(triangle_looks.contains(&last).then(super::bare_metal)).collect();
     let mut source = super::plain(mesh);
-    if let Some(name) = header.texture {
-        let mut images = Vec::new();
-        let colour_image = mtl::add_image(&mut images, &name.text(), input, report);
-        let looks = vec![Look { colour_image, ..super::bare_metal() }];
-        source.scene = Scene { nodes: source.scene.nodes, ..mtl::textured(looks, images) };
-    }
+    source.mesh.triangle_looks = triangle_looks;
+    source.scene = Scene { nodes: source.scene.nodes, ..mtl::textured(looks, images) };
     Ok(source)
 }
 
@@ -84,7 +89,7 @@ impl<'a> Header<'a> {
         if !magic.is("ply") {
             return Err(magic.expected("`ply`"));
         }
-        let mut header = Self { encoding: Encoding::Text, elements: Vec::new(), texture: None };
+        let mut header = Self { encoding: Encoding::Text, elements: Vec::new(), textures: Vec::new() };
         while let Some(mut line) = rest.filled_line() {
             let (keyword, first) = (line.next(), line.next());
             match &*keyword.text().to_lowercase() {
@@ -93,7 +98,7 @@ impl<'a> Header<'a> {
                 "format" if first.is("binary_little_endian") => header.encoding = Encoding::Little,
                 "format" if first.is("binary_big_endian") => header.encoding = Encoding::Big,
                 "format" => return Err(first.expected("`ascii`, `binary_little_endian` or `binary_big_endian`")),
-                "comment" if first.is("TextureFile") => header.texture = Some(line.trim()),
+                "comment" if first.is("TextureFile") => header.textures.push(line.trim()),
                 "element" => {
                     header.elements.push(Element {
                         name: first,
@@ -162,6 +167,7 @@ fn read_faces(element: &Element<'_>, mut numbers: Numbers<'_>, mesh: &mut Render
     for _ in 0..element.count {
         corners.clear();
         uvs.clear();
+        let mut look = 0;
         for property in &element.properties {
             if property.name.is("vertex_indices") || property.name.is("vertex_index") {
                 for _ in 0..property.count(&mut numbers)? {
@@ -170,6 +176,8 @@ fn read_faces(element: &Element<'_>, mut numbers: Numbers<'_>, mesh: &mut Render
             } else if property.name.is("texcoord") {
                 (0..property.count(&mut numbers)?)
                     .try_for_each(|_| numbers.float(property.scalar).map(|x| uvs.push(x)))?;
+            } else if property.name.is("texnumber") && property.length.is_none() {
+                look = u32::try_from(numbers.float(property.scalar)? as i64).unwrap_or(u32::MAX);
             } else {
                 property.skip(&mut numbers)?;
             }
@@ -178,17 +186,17 @@ fn read_faces(element: &Element<'_>, mut numbers: Numbers<'_>, mesh: &mut Render
             mesh.triangles.extend(corners.split(|&corner| corner == END_OF_STRIP).flat_map(polygon::strip));
         } else {
             numbers.last.within(limits::CORNERS, corners.len())?;
-            for (corner, &[u, v]) in corners.iter_mut().zip(uvs.as_chunks().0) {
-                *corner = splitter.vertex(*corner, vertices::flipped_uv(u, v).map(f32::to_bits));
-            }
+            let mut own = uvs.as_chunks().0.iter().map(|&[u, v]| vertices::flipped_uv(u, v).map(f32::to_bits));
+            corners.iter_mut().for_each(|corner| *corner = splitter.vertex(*corner, (own.next(), look)));
             let position = |vertex: u32| mesh.positions[splitter.origins[vertex as usize] as usize];
             polygon::triangulate(&corners, position, &mut mesh.triangles);
         }
-        numbers.last.within(limits::TRIANGLES, mesh.triangles.len())?;
+        mesh.triangle_looks.resize(numbers.last.within(limits::TRIANGLES, mesh.triangles.len())?, look);
     }
-    if splitter.keys.iter().any(Option::is_some) {
-        vertices::gather(mesh, &splitter.origins);
-        mesh.uvs = splitter.keys.iter().map(|uv| uv.unwrap_or_default().map(f32::from_bits)).collect();
+    vertices::gather(mesh, &splitter.origins);
+    let uv = |key: &Option<(Option<[u32; 2]>, u32)>| Some((*key)?.0?.map(f32::from_bits));
+    if splitter.keys.iter().any(|key| uv(key).is_some()) {
+        mesh.uvs = splitter.keys.iter().map(|key| uv(key).unwrap_or_default()).collect();
     }
     Ok(())
 }

@@ -26,13 +26,13 @@ fn claimed(bytes: &[u8]) -> Option<usize> {
     bytes.get(HEADER_BYTES - 4..HEADER_BYTES).map(|count| Scalar::U32.decode(count) as usize)
 }
 
-pub fn read(input: &Input, _: &dyn Report) -> Result<Source> {
+pub fn read(input: &Input, report: &dyn Report) -> Result<Source> {
     let mut welder = Welder { source: super::plain(Default::default()), known: HashMap::new() };
     // Any count below 2^24 ends in a zero byte.
     let has_keyword = input.bytes.windows(5).take(1024).any(|word| word.eq_ignore_ascii_case(b"solid"));
     let is_text = has_keyword && input.bytes.get(HEADER_BYTES - 1) != Some(&0);
     if is_text {
-        welder.read_text(Span::new(input))?
+        welder.read_text(Span::new(input), report)?
     } else {
         welder.read_binary(Span::new(input))?
     }
@@ -60,10 +60,12 @@ impl Welder {
         Ok(())
     }
 
-    fn read_text(&mut self, rest: Span<'_>) -> Result<()> {
+    fn read_text(&mut self, rest: Span<'_>, report: &dyn Report) -> Result<()> {
+        let mut has_ended = false;
         let (mut numbers, mut corners) = (Numbers::new(rest, Encoding::Text), Vec::new());
         self.source.scene.nodes.clear();
         while let Some(word) = numbers.rest.word() {
+            has_ended = word.is("endsolid") || (has_ended && !word.is("solid") && !word.is("facet"));
             if word.is("vertex") {
                 corners.push(self.vertex(&mut numbers)?);
                 word.within(limits::CORNERS, corners.len())?;
@@ -83,7 +85,15 @@ impl Welder {
                 self.known = HashMap::new();
             }
         }
-        if corners.is_empty() { Ok(()) } else { Err(numbers.rest.expected("`endloop`")) }
+        if !corners.is_empty() {
+            return Err(numbers.rest.expected("`endloop`"));
+        }
+        if !has_ended {
+            report.warn(
+                "the file does not end in `endsolid`, so it may have been cut short: check that no faces are missing",
+            );
+        }
+        Ok(())
     }
 
     fn vertex(&mut self, numbers: &mut Numbers<'_>) -> Result<u32> {

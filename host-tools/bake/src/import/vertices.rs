@@ -43,6 +43,7 @@ pub fn gather(mesh: &mut RenderMesh, origins: &[u32]) {
     pick(&mut mesh.normals, origins);
     pick(&mut mesh.tangents, origins);
     pick(&mut mesh.uvs, origins);
+    pick(&mut mesh.second_uvs, origins);
     pick(&mut mesh.colours, origins);
 }
 

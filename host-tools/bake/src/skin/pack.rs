@@ -9,6 +9,7 @@ use crate::source::RenderMesh;
 use crumple_core::internal::skin::{
     Block, CLUSTER, Cluster, DrawRecord, Influence, LANES, MeshRecord, Run, SkinManifest, Span, share,
 };
+use crumple_core::internal::tags;
 use std::array::from_fn;
 
 /// Appends items to a section, and tells where they went.
@@ -103,6 +104,7 @@ fn lengthen(proxies: &mut Proxies, position: Point, influence: &Influence) {
 pub fn triangles(shell: &Shell, manifest: &mut SkinManifest, writer: &mut Writer) {
     let mesh = &shell.mesh;
     manifest.uvs = writer.push(&mesh.uvs);
+    writer.tag(tags::SECOND_UVS, &mesh.second_uvs);
     manifest.colours = writer.push(&mesh.colours);
     // The highest index restarts a strip on many GPUs, so it is never used.
     if mesh.positions.len() <= usize::from(u16::MAX) {

@@ -114,7 +114,7 @@ fn match_rules(source: &Source, rules: &[PartRule]) -> Result<Vec<Option<usize>>
     let mut node_rules = vec![None; scene.nodes.len()];
     for (index, rule) in rules.iter().enumerate() {
         let glob = WildMatch::new(&rule.name);
-        let mut matches = candidates().filter(|(_, node)| glob.matches(&node.name)).peekable();
+        let mut matches = candidates().filter(|(_, node)| node.is_named(&glob)).peekable();
         if matches.peek().is_none() {
             return Err(no_match(&rule.name, scene, &drawn));
         }

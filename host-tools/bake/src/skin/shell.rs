@@ -68,6 +68,7 @@ impl Shell {
             [x, y, z, 1f32.copysign(handedness)]
         }));
         mesh.uvs.extend(mean(&mesh.uvs, from));
+        mesh.second_uvs.extend(mean(&mesh.second_uvs, from));
         mesh.colours.extend(mean(&mesh.colours, from));
         mesh.positions.push(position);
         mesh.positions.len() as u32 - 1
@@ -124,6 +125,7 @@ impl Shell {
         gather(&mut mesh.normals, &order);
         gather(&mut mesh.tangents, &order);
         gather(&mut mesh.uvs, &order);
+        gather(&mut mesh.second_uvs, &order);
         gather(&mut mesh.colours, &order);
     }
 }

@@ -58,10 +58,11 @@ impl Copier<'_> {
                 self.relink(member);
                 return true;
             }
-            // The blob keeps only the first set of UVs.
+            // A blob of release 1 has only the first set of UVs.
             let sets = [&member["texCoord"], &member["extensions"]["KHR_texture_transform"]["texCoord"]];
-            let first_set = sets.iter().all(|set| set.as_u64().unwrap_or(0) == 0);
-            let copy = member["index"].as_u64().filter(|_| first_set).and_then(|texture| self.texture(texture));
+            let last = u64::from(!self.figure.second_uvs.is_empty());
+            let has_uvs = sets.iter().all(|set| set.as_u64().unwrap_or(0) <= last);
+            let copy = member["index"].as_u64().filter(|_| has_uvs).and_then(|texture| self.texture(texture));
             copy.map(|copy| member["index"] = copy.into()).is_some()
         });
     }

@@ -101,6 +101,9 @@ impl Mesher<'_> {
         if !figure.uvs.is_empty() {
             attributes["TEXCOORD_0"] = attribute(file, vertices, |v| figure.uvs[v]).into();
         }
+        if !figure.second_uvs.is_empty() && !figure.uvs.is_empty() {
+            attributes["TEXCOORD_1"] = attribute(file, vertices, |v| figure.second_uvs[v]).into();
+        }
         if !figure.colours.is_empty() {
             attributes["COLOR_0"] = attribute(file, vertices, |v| figure.colours[v].map(|x| x.clamp(0.0, 1.0))).into();
         }
@@ -129,6 +132,13 @@ impl Mesher<'_> {
             let turn = |v: usize| narrow(local.normal(shape.normals[v]) - local.normal(base.normals[v]));
             let mut target =
                 json!({ "POSITION": attribute(file, vertices, travel), "NORMAL": attribute(file, vertices, turn) });
+            if !base.tangents.is_empty() {
+                let swing = |v: usize| {
+                    let [now, before] = [shape, base].map(|shape| local.tangent(shape.tangents[v]));
+                    [0, 1, 2].map(|axis| now[axis] - before[axis])
+                };
+                target["TANGENT"] = attribute(file, vertices, swing).into();
+            }
             for (mark, name) in self.marks() {
                 target[name] = attribute(file, vertices, |v| [shape.marks(v)[mark] - base.marks(v)[mark]]).into();
             }

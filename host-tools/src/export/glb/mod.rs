@@ -10,8 +10,8 @@ use animation::{Animation, Morph};
 use crumple_bake::internal::{Point, bounds};
 use file::File;
 use mesh::{Local, Mesher};
-use nalgebra::{Isometry3, Matrix4, Translation3};
-use serde_json::json;
+use nalgebra::{Isometry3, Matrix3, Matrix4, Rotation3, Translation3, UnitQuaternion};
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -104,19 +104,40 @@ impl Writer {
     fn hierarchy(&mut self, figure: &Figure, root: Option<usize>) -> Vec<(usize, Option<Local>)> {
         let mut written: Vec<(usize, Matrix4<f64>)> = Vec::new();
         for source in &figure.scene.nodes {
-            let (mut node, transform) = (json!({}), Matrix4::from(source.transform));
+            let (mut node, transform) = decomposed(&source.transform.into());
             if !source.name.is_empty() {
                 node["name"] = source.name.as_str().into();
             }
-            if transform != Matrix4::identity() {
-                node["matrix"] = transform.as_slice().into();
-            }
+
             let parent = source.parent.map(|parent| written[parent as usize]);
             let index = self.file.add_node(node, parent.map(|(index, _)| index).or(root));
             written.push((index, parent.map_or(transform, |(_, above)| above * transform)));
         }
         written.iter().map(|(index, to_figure)| (*index, Local::of(to_figure))).collect()
     }
+}
+
+/// A node with a translation, a rotation and a scale, since one that is animated may have no `matrix`. Also returns the
+/// transform that those make, which lacks any shear.
+fn decomposed(transform: &Matrix4<f64>) -> (Value, Matrix4<f64>) {
+    let linear: Matrix3<f64> = transform.fixed_view::<3, 3>(0, 0).into();
+    let mut scale = Point::from_fn(|axis, _| linear.column(axis).norm());
+    scale.x = scale.x.copysign(if linear.determinant() < 0.0 { -1.0 } else { 1.0 });
+    let axes = Rotation3::from_matrix_unchecked(linear * Matrix3::from_diagonal(&scale.map(f64::recip)));
+    let rotation = UnitQuaternion::from_rotation_matrix(&axes).into_inner();
+    let rotation =
+        if rotation.norm().is_normal() { UnitQuaternion::new_normalize(rotation) } else { UnitQuaternion::identity() };
+    let (translation, mut node) = (transform.column(3).xyz(), json!({}));
+    for (key, numbers, is_default) in [
+        ("translation", translation.as_slice(), translation == Point::zeros()),
+        ("rotation", rotation.coords.as_slice(), rotation == UnitQuaternion::identity()),
+        ("scale", scale.as_slice(), scale == Point::repeat(1.0)),
+    ] {
+        if !is_default {
+            node[key] = numbers.into();
+        }
+    }
+    (node, rotation.to_homogeneous().prepend_nonuniform_scaling(&scale).append_translation(&translation))
 }
 
 fn middle(figure: &Figure, piece: u32, shape: &crate::recording::Shape) -> Point {

@@ -4,6 +4,7 @@ mod exports;
 mod pulses;
 mod refusals;
 mod scenes;
+mod validity;
 mod view;
 
 use serde_json::Value;

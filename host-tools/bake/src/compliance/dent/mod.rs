@@ -40,6 +40,8 @@ const RIM_ONE_IN: usize = 3;
 /// The least detail that is kept, over its dent's depth: with room to spare, and with none.
 const FINEST: f32 = 0.07;
 const COARSEST: f32 = 0.25;
+/// From so many nodes, pressing takes over a minute on two cores.
+const SLOW_NODES: usize = 750;
 /// Held-out hits.
 const TRIALS: usize = 31;
 /// One in so many of a ball's ladders is deep.
@@ -76,6 +78,9 @@ impl<'m> Presses<'m> {
         let targets = sites::targets(&survey);
         if targets.is_empty() {
             return Ok(None);
+        }
+        if model.nodes.len() > SLOW_NODES {
+            report.note("pressing the dents of so many nodes will take minutes: fewer `nodes` are much quicker");
         }
         let rig = Rig::cage(model, settings)?;
         let (cage, plan) = (rig.open()?, plan(&survey, &targets));

@@ -27,6 +27,9 @@ const BATCH: usize = 48;
 /// The most bytes that an exact response may take.
 const LARGEST_PLAIN: usize = 1 << 30;
 
+/// From so many nodes, a response takes over a minute on two cores.
+const SLOW_NODES: usize = 7000;
+
 /// The exact compliance, with the masks applied.
 struct Exact<'a> {
     model: &'a Model,
@@ -78,19 +81,27 @@ pub fn write(
         report.warn("every node of the surface is fixed, so no load can move it");
         return Ok(Default::default());
     }
+    let plain_bytes = 3 * loaded * (3 * nodes).next_multiple_of(STRIP) * size_of::<f32>();
+    let too_large = || {
+        let cause = format!("at this `precision` the response of {nodes} nodes takes {} MiB", plain_bytes >> 20);
+        Err(Error::new(cause, "raise `precision` to 0.02, or lower `nodes`"))
+    };
+    if precision == 0.0 && plain_bytes > LARGEST_PLAIN {
+        return too_large();
+    }
+    if nodes > SLOW_NODES {
+        report.note(&format!("the response of {nodes} nodes will take minutes: `loads = false` leaves it out"));
+    }
     report.progress("factoring", 0, 1);
     let exact = Exact { model, statics: Statics::new(model)?, nodes, loaded };
     report.progress("factoring", 1, 1);
 
     let start = writer.bytes().len();
-    let plain_bytes = 3 * loaded * exact.width() * size_of::<f32>();
+
     let compressed = (precision > 0.0 && loaded > 0).then(|| compress::compress(&exact, precision, report)).flatten();
     let (mut manifest, error) = match compressed {
         Some((compressed, error)) if compressed.bytes() < plain_bytes => (compressed.write(writer), error),
-        _ if plain_bytes > LARGEST_PLAIN => {
-            let cause = format!("at this `precision` the response of {nodes} nodes takes {} MiB", plain_bytes >> 20);
-            return Err(Error::new(cause, "raise `precision` to 0.02, or lower `nodes`"));
-        }
+        _ if plain_bytes > LARGEST_PLAIN => return too_large(),
         _ => {
             if precision > 0.0 {
                 report.note("the response is stored exactly: at this size and `precision`, compression gains nothing");

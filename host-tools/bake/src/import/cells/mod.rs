@@ -26,8 +26,8 @@ pub struct Cells {
     count: usize,
     /// For each type that we lack, how many there are.
     lacking: BTreeMap<String, usize>,
-    /// For each type that we stand something else in for, how many there are and what is done.
-    changed: BTreeMap<String, (usize, &'static str)>,
+    /// For each type that we stand something else in for, and each thing that is done, how many there are.
+    changed: BTreeMap<(String, &'static str), usize>,
 }
 
 pub struct Cell {
@@ -85,7 +85,7 @@ impl Cells {
 
     /// Counts an element of a type that is not taken as it is.
     pub fn change(&mut self, name: &str, change: &'static str) {
-        self.changed.entry(name.to_owned()).or_insert((0, change)).0 += 1;
+        *self.changed.entry((name.to_owned(), change)).or_default() += 1;
     }
 
     /// Counts an element of a type that we lack.
@@ -121,7 +121,7 @@ impl Cells {
         if !lacking.is_empty() {
             report.warn(&format!("elements of types that crumple lacks are left out, and join nothing: {lacking}"));
         }
-        for (name, (count, change)) in &self.changed {
+        for ((name, change), count) in &self.changed {
             report.warn(&format!("{count} {name} elements are {change}"));
         }
         if bare_beams > 0 {

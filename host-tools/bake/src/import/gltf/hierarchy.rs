@@ -2,28 +2,33 @@
 
 use super::data::Data;
 use super::error::invalid;
-use super::schema::{Attributes, Node, Root, Skin, Whole};
+use super::schema::{Attributes, Mesh, Node, Root, Skin, Whole};
 use crate::Result;
 use crate::import::limits;
 use crate::source::SceneNode;
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
+use std::rc::Rc;
 
 type Transform = Matrix4<f64>;
 
 /// One appearance of a mesh.
-pub struct Placement {
+pub struct Placement<'a> {
     pub mesh: usize,
     /// Among the flattened nodes.
     pub node: u32,
     pub world: Transform,
+    /// Of its morph targets.
+    pub weights: &'a [f64],
+    /// If it is skinned, each joint's transform times its inverse bind matrix. They take the place of `world`.
+    pub joints: Option<Rc<[Transform]>>,
 }
 
 /// The scene's nodes with parents first, and the meshes that they draw.
-pub fn flatten(data: &Data<'_>) -> Result<(Vec<SceneNode>, Vec<Placement>)> {
+pub fn flatten<'a>(data: &Data<'a>) -> Result<(Vec<SceneNode>, Vec<Placement<'a>>)> {
     let root = data.root;
     let (mut nodes, mut placements, mut skinned) = (Vec::new(), Vec::new(), Vec::new());
     let mut add = |name: &str, parent, local: Transform| {
-        nodes.push(SceneNode { name: name.to_owned(), parent, transform: local.into() });
+        nodes.push(SceneNode { name: name.to_owned(), parent, transform: local.into(), groups: Vec::new() });
         limits::SCENE_NODES.check(nodes.len()).map(|count| count as u32 - 1)
     };
     let mut worlds = vec![None; root.nodes.len()];
@@ -40,29 +45,29 @@ pub fn flatten(data: &Data<'_>) -> Result<(Vec<SceneNode>, Vec<Placement>)> {
         let id = add(node.name.as_deref().unwrap_or_default(), parent, local)?;
         stack.extend(node.children.iter().rev().map(|&child| (child, Some(id), world, depth + 1)));
         let Some(mesh) = node.mesh else { continue };
-        mesh.of(&root.meshes, "mesh")?;
+        let weights = node.weights.as_ref().unwrap_or(&mesh.of(&root.meshes, "mesh")?.weights);
+        let place = |node, world| Placement { mesh: mesh.0, node, world, weights, joints: None };
         if let Some(instancing) = &node.extensions.instancing {
             for local in instances(data, &instancing.attributes)? {
-                placements.push(Placement { mesh: mesh.0, node: add("", Some(id), local)?, world: world * local });
+                placements.push(place(add("", Some(id), local)?, world * local));
             }
         } else {
             skinned.extend(node.skin.map(|skin| (placements.len(), skin)));
-            placements.push(Placement { mesh: mesh.0, node: id, world });
+            placements.push(place(id, world));
         }
     }
     if root.nodes.is_empty() {
-        for mesh in 0..root.meshes.len() {
-            placements.push(Placement {
-                mesh,
-                node: add("", None, Transform::identity())?,
-                world: Transform::identity(),
-            });
+        for (mesh, Mesh { weights, .. }) in root.meshes.iter().enumerate() {
+            let world = Transform::identity();
+            placements.push(Placement { mesh, node: add("", None, world)?, world, weights, joints: None });
         }
     }
-    let poses = root.skins.iter().map(|skin| bind_pose(data, skin, &worlds)).collect::<Result<Vec<_>>>()?;
+    let poses = root.skins.iter().map(|skin| joints(data, skin, &worlds)).collect::<Result<Vec<_>>>()?;
     for (placement, skin) in skinned {
-        let world = &mut placements[placement].world;
-        *world = skin.of(&poses, "skin")?.unwrap_or(*world);
+        // The specification has a viewer ignore a skinned node's own transform.
+        if let Some(joints) = Some(skin.of(&poses, "skin")?).filter(|joints| !joints.is_empty()) {
+            (placements[placement].world, placements[placement].joints) = (Transform::identity(), Some(joints.clone()));
+        }
     }
     Ok((nodes, placements))
 }
@@ -109,15 +114,13 @@ fn instances(data: &Data<'_>, attributes: &Attributes) -> Result<Vec<Transform>>
     Ok((0..translations.len().max(rotations.len()).max(scales.len()).max(1)).map(instance).collect())
 }
 
-/// Where a skin draws its meshes, if its joints stand in their bind pose: they then all give the same transform.
-///
-/// A viewer ignores a skinned node's own transform, so that is only the fallback, for a skeleton saved in a pose.
-fn bind_pose(data: &Data<'_>, skin: &Skin, worlds: &[Option<Transform>]) -> Result<Option<Transform>> {
-    let Some(accessor) = skin.inverse_bind_matrices else { return Ok(None) };
-    let inverses = data.read::<16>(accessor)?;
-    let mut joints =
-        skin.joints.iter().zip(&inverses).filter_map(|(joint, inverse)| {
-            Some(worlds.get(joint.0).copied()?? * Transform::from_column_slice(inverse))
-        });
-    Ok(joints.next().filter(|first| joints.all(|joint| (joint - first).amax() <= 0.01 * first.amax())))
+/// A joint that is not in the scene stands in its bind pose.
+fn joints(data: &Data<'_>, skin: &Skin, worlds: &[Option<Transform>]) -> Result<Rc<[Transform]>> {
+    let inverses =
+        skin.inverse_bind_matrices.map(|accessor| data.read::<16>(accessor)).transpose()?.unwrap_or_default();
+    let joint = |(index, joint): (usize, &Whole)| {
+        let inverse = inverses.get(index).map_or(Transform::identity(), |it| Transform::from_column_slice(it));
+        Ok(joint.of(worlds, "node")?.map_or(Transform::identity(), |world| world * inverse))
+    };
+    skin.joints.iter().enumerate().map(joint).collect()
 }

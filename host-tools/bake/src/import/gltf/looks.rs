@@ -3,13 +3,14 @@
 use super::data::Data;
 use super::error::invalid;
 use super::schema::Resource;
+use super::textures::{self, UvSets};
 use crate::Result;
 use crate::import::image;
 use crate::source::{Look, Scene};
 use serde_json::{Value, json};
 
-/// A scene with no nodes, and for each material the set of UVs that its colour texture uses.
-pub fn read(data: &Data<'_>) -> (Scene, Vec<u64>) {
+/// A scene with no nodes, and for each material the sets of UVs that it uses.
+pub fn read(data: &Data<'_>) -> (Scene, Vec<UvSets>) {
     let root = data.root;
     let embed = |(index, resource): (usize, &Resource)| {
         let file = resource.uri.clone().filter(|uri| !uri.starts_with("data:"));
@@ -30,7 +31,7 @@ fn image_bytes(data: &Data<'_>, image: &Resource) -> Result<Vec<u8>> {
     }
 }
 
-fn look(data: &Data<'_>, material: &Value) -> (Look, u64) {
+fn look(data: &Data<'_>, material: &Value) -> (Look, UvSets) {
     let (surface, extensions) = (&material["pbrMetallicRoughness"], &material["extensions"]);
     let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
     let either = |key: &str, old: &str| if surface[key].is_null() { &glossy[old] } else { &surface[key] };
@@ -38,9 +39,8 @@ fn look(data: &Data<'_>, material: &Value) -> (Look, u64) {
     let share = |value: &Value| value.as_f64().unwrap_or(1.0).clamp(0.0, 1.0) as f32;
     let image = whole(&texture["index"]).and_then(|index| whole(&data.root.textures.get(index as usize)?["source"]));
     let transmission = extensions["KHR_materials_transmission"]["transmissionFactor"].as_f64();
-    let uv_set = uv_set(texture);
     let mut json = material.clone();
-    keep_one_uv_set(&mut json, uv_set);
+    let uv_sets = textures::renumber(&mut json, texture, data.report);
     let look = Look {
         name: material["name"].as_str().unwrap_or_default().to_owned(),
         colour: [0, 1, 2, 3].map(|channel| share(&colour[channel])),
@@ -50,21 +50,9 @@ fn look(data: &Data<'_>, material: &Value) -> (Look, u64) {
         see_through: material["alphaMode"] == "BLEND" || transmission.is_some_and(|share| share > 0.0),
         json: if json.is_object() { json.to_string() } else { String::new() },
     };
-    (look, uv_set)
+    (look, uv_sets)
 }
 
 fn whole(value: &Value) -> Option<u64> {
     value.as_f64().map(|number| number as u64)
-}
-
-fn uv_set(texture: &Value) -> u64 {
-    whole(&texture["extensions"]["KHR_texture_transform"]["texCoord"]).or(whole(&texture["texCoord"])).unwrap_or(0)
-}
-
-/// A blob has one set of UVs: it becomes set 0, and textures that need another are dropped.
-fn keep_one_uv_set(value: &mut Value, kept: u64) {
-    if let Value::Object(object) = value {
-        object.retain(|key, value| key != "texCoord" && (!key.ends_with("Texture") || uv_set(value) == kept));
-        object.values_mut().for_each(|value| keep_one_uv_set(value, kept));
-    }
 }

@@ -7,8 +7,10 @@ mod error;
 mod hierarchy;
 mod looks;
 mod meshopt;
+mod pose;
 mod primitive;
 mod schema;
+mod textures;
 
 use super::scalar::Scalar;
 use super::span::EXPORT_AGAIN;
@@ -18,6 +20,8 @@ use crate::{Error, Report, Result};
 use data::Data;
 use error::invalid;
 use schema::Root;
+use std::collections::hash_map::{Entry, HashMap};
+use std::rc::Rc;
 
 /// The starts of the names of extensions that we read, or that leave geometry alone.
 const UNDERSTOOD: &[&str] = &[
@@ -49,11 +53,12 @@ pub fn read(input: &Input, report: &dyn Report) -> Result<Source> {
     limits::TRIANGLES.check(total(0))?;
     limits::VERTICES.check(total(1))?;
 
-    let (mut mesh, mut decoded) = (RenderMesh::default(), vec![None; meshes.len()]);
+    let (mut mesh, mut decoded) = (RenderMesh::default(), HashMap::new());
     for placement in &placements {
-        let pieces = match &mut decoded[placement.mesh] {
-            Some(pieces) => pieces,
-            slot => slot.insert(primitive::read_mesh(&data, &root.meshes[placement.mesh], &uv_sets)?),
+        let weights: Vec<_> = placement.weights.iter().map(|weight| weight.to_bits()).collect();
+        let pieces = match decoded.entry((placement.mesh, placement.joints.as_ref().map(Rc::as_ptr), weights)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(primitive::read_mesh(&data, placement, &uv_sets)?),
         };
         pieces.iter().try_for_each(|piece| primitive::place(piece, placement, &mut mesh))?;
     }

@@ -4,12 +4,14 @@ use super::data::Data;
 use super::draco::Decoded;
 use super::error::invalid;
 use super::hierarchy::Placement;
+use super::pose::{self, Carrier, NO_TANGENT};
 use super::schema::{Mesh, Primitive, Root, Whole};
+use super::textures::{UvSet, UvSets};
 use crate::Result;
 use crate::import::{limits, normals, polygon, vertices};
 use crate::model::Point;
 use crate::source::RenderMesh;
-use nalgebra::Matrix3;
+
 use std::collections::HashMap;
 
 const TRIANGLES: usize = 4;
@@ -50,14 +52,15 @@ pub fn count(root: &Root, mesh: &Mesh) -> Result<[usize; 2]> {
     Ok([triangles, vertices.into_values().fold(0, usize::saturating_add)])
 }
 
-/// One piece for each primitive, in the mesh's own frame. `uv_sets` has each material's set of UVs.
-pub fn read_mesh(data: &Data<'_>, mesh: &Mesh, uv_sets: &[u64]) -> Result<Vec<RenderMesh>> {
-    let drawn = drawn(data.root, mesh)?;
+/// One piece for each primitive, in the frame that the placement's `world` takes to the scene's. `uv_sets` are each material's.
+pub fn read_mesh(data: &Data<'_>, placement: &Placement, uv_sets: &[UvSets]) -> Result<Vec<RenderMesh>> {
+    let drawn = drawn(data.root, &data.root.meshes[placement.mesh])?;
     let mut users = HashMap::new();
     drawn.iter().for_each(|it| *users.entry(it.positions.0).or_insert(0) += 1);
     let piece = |it: &Drawn<'_>| {
-        let uv_set = it.primitive.material.map_or(Ok(&0), |material| material.of(uv_sets, "material"))?;
-        let mut piece = read_primitive(data, it, *uv_set)?;
+        let own_sets =
+            it.primitive.material.map_or(Ok(&(UvSet::PLAIN, None)), |material| material.of(uv_sets, "material"))?;
+        let mut piece = read_primitive(data, it, own_sets, placement)?;
         piece.triangle_looks =
             vec![it.primitive.material.map_or(uv_sets.len(), |it| it.0) as u32; piece.triangles.len()];
         // Where primitives draw from one array, each takes its own share of it.
@@ -89,22 +92,30 @@ impl Attributes<'_> {
     }
 }
 
-fn read_primitive(data: &Data<'_>, drawn: &Drawn<'_>, uv_set: u64) -> Result<RenderMesh> {
+fn read_primitive(
+    data: &Data<'_>,
+    drawn: &Drawn<'_>,
+    (first, second): &UvSets,
+    placement: &Placement,
+) -> Result<RenderMesh> {
     let primitive = drawn.primitive;
     let decode = |view| Decoded::new(data.view(view)?, drawn.triangles);
     let draco = primitive.extensions.draco.as_ref().map(|draco| decode(draco.buffer_view)).transpose()?;
     let attributes = Attributes { data, primitive, draco };
     let narrow = |x: f64| vertices::finite_or_zero(x as f32);
+    let uvs = |set: &UvSet| attributes.read(&format!("TEXCOORD_{}", set.number), |uv| set.apply(uv).map(narrow));
     let mut piece = RenderMesh {
         positions: attributes.read("POSITION", Point::from)?,
         normals: attributes.read("NORMAL", |normal| normals::unit(Point::from(normal)))?,
         tangents: attributes.read("TANGENT", |tangent: [f64; 4]| tangent.map(narrow))?,
-        uvs: attributes.read(&format!("TEXCOORD_{uv_set}"), |uv: [f64; 2]| uv.map(narrow))?,
+        uvs: uvs(first)?,
+        second_uvs: second.as_ref().map(uvs).transpose()?.unwrap_or_default(),
         colours: attributes.read("COLOR_0", |colour: [f64; 4]| colour.map(|c| narrow(c).clamp(0.0, 1.0)))?,
         ..RenderMesh::default()
     };
     let count = piece.positions.len();
-    let lengths = [piece.normals.len(), piece.tangents.len(), piece.uvs.len(), piece.colours.len()];
+    let lengths =
+        [piece.normals.len(), piece.tangents.len(), piece.uvs.len(), piece.second_uvs.len(), piece.colours.len()];
     if lengths.iter().any(|&length| length != 0 && length != count) {
         return Err(invalid("a primitive's attributes differ in length"));
     }
@@ -115,10 +126,18 @@ fn read_primitive(data: &Data<'_>, drawn: &Drawn<'_>, uv_set: u64) -> Result<Ren
         }
         (None, None) => assemble(drawn.mode, &(0..count as u32).collect::<Vec<_>>()),
     };
-    match piece.triangles.iter().flatten().find(|&&vertex| vertex as usize >= count) {
-        Some(vertex) => Err(invalid(format!("a triangle names vertex {vertex}, but its primitive has {count}"))),
-        None => Ok(piece),
+    if let Some(vertex) = piece.triangles.iter().flatten().find(|&&vertex| vertex as usize >= count) {
+        return Err(invalid(format!("a triangle names vertex {vertex}, but its primitive has {count}")));
     }
+    pose::morph(data, primitive, placement.weights, &mut piece)?;
+    if let Some(joints) = &placement.joints {
+        let read = |name: &str, set: usize| attributes.read(&format!("{name}_{set}"), |numbers: [f64; 4]| numbers);
+        let sets = (0..).take_while(|set| primitive.attributes.contains_key(&format!("JOINTS_{set}")));
+        let influences =
+            sets.map(|set| Ok([read("JOINTS", set)?, read("WEIGHTS", set)?])).collect::<Result<Vec<_>>>()?;
+        pose::skin(joints, &influences, &mut piece)?;
+    }
+    Ok(piece)
 }
 
 fn assemble(mode: usize, indices: &[u32]) -> Vec<[u32; 3]> {
@@ -133,29 +152,19 @@ fn assemble(mode: usize, indices: &[u32]) -> Vec<[u32; 3]> {
 pub fn place(piece: &RenderMesh, placement: &Placement, mesh: &mut RenderMesh) -> Result<()> {
     let (first, total) = (mesh.positions.len(), mesh.positions.len() + piece.positions.len());
     limits::VERTICES.check(total)?;
-    let linear: Matrix3<f64> = placement.world.fixed_view::<3, 3>(0, 0).into();
-    let handedness = linear.determinant().signum();
-    // The cofactors carry normals, and unlike the inverse they exist for a flattening scale.
-    let cofactor = |k: usize| linear.column((k + 1) % 3).cross(&linear.column((k + 2) % 3)) * handedness;
-    let cofactors = Matrix3::from_columns(&[0, 1, 2].map(cofactor));
-    let turn = |by: &Matrix3<f64>, v: [f32; 3]| normals::unit(by * Point::from(v.map(f64::from)));
-    let tangent = |&[x, y, z, w]: &[f32; 4]| match turn(&linear, [x, y, z]) {
-        [0.0, 0.0, 0.0] => NO_TANGENT,
-        [x, y, z] => [x, y, z, w.signum() * handedness as f32],
-    };
-    mesh.positions.extend(piece.positions.iter().map(|p| linear * p + placement.world.column(3).xyz()));
-    append(&mut mesh.normals, piece.normals.iter().map(|&normal| turn(&cofactors, normal)), total, [0.0; 3]);
-    append(&mut mesh.tangents, piece.tangents.iter().map(tangent), total, NO_TANGENT);
+    let carrier = Carrier::new(&placement.world);
+    mesh.positions.extend(piece.positions.iter().map(|&position| carrier.position(position)));
+    append(&mut mesh.normals, piece.normals.iter().map(|&normal| carrier.normal(normal)), total, [0.0; 3]);
+    append(&mut mesh.tangents, piece.tangents.iter().map(|&tangent| carrier.tangent(tangent)), total, NO_TANGENT);
+    append(&mut mesh.second_uvs, piece.second_uvs.iter().copied(), total, [0.0; 2]);
     append(&mut mesh.uvs, piece.uvs.iter().copied(), total, [0.0; 2]);
     append(&mut mesh.colours, piece.colours.iter().copied(), total, [1.0; 4]);
-    let wind = |&[a, b, c]: &[u32; 3]| if handedness < 0.0 { [a, c, b] } else { [a, b, c] }.map(|v| v + first as u32);
+    let wind = |&[a, b, c]: &[u32; 3]| if carrier.mirrors { [a, c, b] } else { [a, b, c] }.map(|v| v + first as u32);
     mesh.triangles.extend(piece.triangles.iter().map(wind));
     mesh.triangle_nodes.resize(limits::TRIANGLES.check(mesh.triangles.len())?, placement.node);
     mesh.triangle_looks.extend(&piece.triangle_looks);
     Ok(())
 }
-
-const NO_TANGENT: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Extends an attribute to `total` vertices. It stays empty until some primitive has it.
 fn append<T: Copy>(all: &mut Vec<T>, new: impl ExactSizeIterator<Item = T>, total: usize, filler: T) {

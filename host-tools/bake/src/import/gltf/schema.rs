@@ -63,18 +63,20 @@ objects! {
         children: Vec<Whole>,
         mesh: Option<Whole>,
         skin: Option<Whole>,
+        weights: Option<Vec<f64>>,
         matrix: Option<[f64; 16]>,
         translation: [f64; 3],
         rotation: Option<[f64; 4]>,
         scale: Option<[f64; 3]>,
         extensions: Extensions,
     }
-    Mesh { primitives: Vec<Primitive> }
+    Mesh { primitives: Vec<Primitive>, weights: Vec<f64> }
     Primitive {
         attributes: Attributes,
         indices: Option<Whole>,
         material: Option<Whole>,
         mode: Option<Whole>,
+        targets: Vec<Attributes>,
         extensions: Extensions,
     }
     Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }

@@ -4,6 +4,12 @@ use crate::import::span::Span;
 use crate::import::{Input, limits};
 use crate::{Error, Report, Result};
 
+/// The keywords that we read, refuse or warn of. A deck may shorten each for as long as no other begins the same.
+const KEYWORDS: &str = "BEAMGENERALSECTION BEAMSECTION BOUNDARY CONTACT CONTACTPAIR COUPLING DENSITY ELASTIC ELCOPY \
+    ELEMENT ELGEN ELSET EMBEDDEDELEMENT ENDINSTANCE ENDPART EQUATION FASTENER INCLUDE INSTANCE MATERIAL MEMBRANESECTION \
+    MPC NCOPY NFILL NGEN NMAP NODE PART PLASTIC RATEDEPENDENT RIGIDBODY SHELLGENERALSECTION SHELLSECTION SOLIDSECTION \
+    STEP SYSTEM TIE";
+
 /// The files that a file includes, in order.
 pub struct Includes(Vec<(Input, Includes)>);
 
@@ -13,6 +19,8 @@ pub struct Card<'a> {
     pub keyword: String,
     pub line: Span<'a>,
     pub data: Vec<Span<'a>>,
+    /// How many blank lines stand before the first line of data, and before the second.
+    blanks: [usize; 2],
 }
 
 /// What all the includes of one deck have cost so far.
@@ -29,7 +37,7 @@ impl Includes {
 
     fn load_from(file: &Input, deck: &Input, depth: usize, cost: &mut Cost, report: &dyn Report) -> Result<Self> {
         let mut includes = Vec::new();
-        for written in lines(file).filter_map(|line| Card::new(line)?.included()) {
+        for written in lines(file).filter_map(|(_, line)| Card::new(line)?.included()) {
             let name = written.text();
             // Abaqus looks from the folder that it runs in, which is usually the main deck's.
             let found = file.linked(&name, report).or_else(|error| deck.linked(&name, report).or(Err(error)));
@@ -47,9 +55,12 @@ impl Includes {
     /// Appends the cards of `file`, with the lines of each include in its place.
     pub fn splice<'a>(&'a self, file: &'a Input, cards: &mut Vec<Card<'a>>) {
         let mut includes = self.0.iter();
-        for line in lines(file) {
+        for (blanks, line) in lines(file) {
             let Some(card) = Card::new(line) else {
-                cards.last_mut().into_iter().for_each(|card| card.data.push(line));
+                if let Some(card) = cards.last_mut() {
+                    card.blanks.get_mut(card.data.len()).into_iter().for_each(|count| *count = blanks);
+                    card.data.push(line);
+                }
                 continue;
             };
             let included = card.included().and_then(|_| includes.next());
@@ -61,24 +72,41 @@ impl Includes {
     }
 }
 
-/// The lines that are neither blank nor comments. A keyword line comes with those that continue it.
-fn lines(file: &Input) -> impl Iterator<Item = Span<'_>> {
+/// The lines that are neither blank nor comments, each with the number of blank ones just before it. A keyword line comes
+/// with those that continue it.
+fn lines(file: &Input) -> impl Iterator<Item = (usize, Span<'_>)> {
     let mut rest = Span::new(file);
-    let mut all = std::iter::from_fn(move || rest.filled_line()).peekable();
+    let filled =
+        move || std::iter::from_fn(|| rest.line()).map(Span::trim).enumerate().find(|(_, line)| !line.is_empty());
+    let mut all = std::iter::from_fn(filled).peekable();
     let joined = std::iter::from_fn(move || {
-        let mut line = all.next()?;
+        let (blanks, mut line) = all.next()?;
         // A stray comma is common, so the next line must look like parameters too.
-        let continues =
-            |next: &Span<'_>| !next.bytes().starts_with(b"*") && (next.bytes().contains(&b'=') || next.is("GENERATE"));
+        let continues = |(_, next): &(usize, Span<'_>)| {
+            !next.bytes().starts_with(b"*") && (next.bytes().contains(&b'=') || shortens(&key(*next), "GENERATE"))
+        };
         while line.bytes().starts_with(b"*")
             && line.bytes().ends_with(b",")
-            && let Some(next) = all.next_if(continues)
+            && let Some((_, next)) = all.next_if(continues)
         {
             line = line.through(next);
         }
-        Some(line)
+        Some((blanks, line))
     });
-    joined.filter(|line| !line.bytes().starts_with(b"**"))
+    joined.filter(|(_, line)| !line.bytes().starts_with(b"**"))
+}
+
+/// Whether a [`key`] is a word, or its start.
+pub fn shortens(key: &str, word: &str) -> bool {
+    !key.is_empty() && word.starts_with(key)
+}
+
+/// The one of some `words` that a [`key`] stands for, or else that key.
+pub fn in_full<'w>(key: String, words: impl Iterator<Item = &'w str>) -> String {
+    match words.filter(|word| shortens(&key, word)).collect::<Vec<_>>()[..] {
+        [only] => only.to_owned(),
+        _ => key,
+    }
 }
 
 /// What lies between a line's commas, trimmed. A comma in quotes is text.
@@ -113,7 +141,20 @@ pub fn key(word: Span<'_>) -> String {
 impl<'a> Card<'a> {
     fn new(line: Span<'a>) -> Option<Self> {
         let mut rest = line;
-        rest.take(1).is("*").then(|| Self { keyword: key(rest.until(b',')), line, data: Vec::new() })
+        let keyword = rest.take(1).is("*").then(|| in_full(key(rest.until(b',')), KEYWORDS.split(' ')))?;
+        Some(Self { keyword, line, data: Vec::new(), blanks: [0; 2] })
+    }
+
+    /// The keywords that it may be short for, if it is not one itself.
+    pub fn meanings(&self) -> Vec<&'static str> {
+        let all = KEYWORDS.split(' ').filter(|word| shortens(&self.keyword, word)).collect::<Vec<_>>();
+        if all.contains(&&*self.keyword) { Vec::new() } else { all }
+    }
+
+    /// Whether a blank line stands for the second line of data, and leaves it at its defaults. In a deck that has one
+    /// after every line, it takes two.
+    pub fn skips_second_line(&self) -> bool {
+        self.blanks[1] > self.blanks[0]
     }
 
     fn included(&self) -> Option<Span<'a>> {
@@ -122,8 +163,8 @@ impl<'a> Card<'a> {
 
     /// A parameter's value, without quotes. It is empty if the parameter stands alone.
     pub fn parameter(&self, name: &str) -> Option<Span<'a>> {
-        let mut value =
-            fields(self.line).find_map(|mut field| (key(field.until(b'=')) == name).then_some(field))?.trim();
+        let named = |mut field: Span<'a>| shortens(&key(field.until(b'=')), name).then_some(field);
+        let mut value = fields(self.line).skip(1).find_map(named)?.trim();
         Some(if value.bytes().starts_with(b"\"") { (value.take(1), value.until(b'"')).1 } else { value })
     }
 

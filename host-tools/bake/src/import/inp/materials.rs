@@ -1,6 +1,6 @@
 //! `*MATERIAL`, with `*ELASTIC`, `*PLASTIC`, `*RATE DEPENDENT` and `*DENSITY`.
 
-use super::cards::{Card, key};
+use super::cards::{Card, key, shortens};
 use crate::Result;
 use crate::error::suggest;
 use crate::import::span::Span;
@@ -36,8 +36,7 @@ impl<'a> Materials<'a> {
             return Err(name.error(format!("there is no material {quoted}"), remedy));
         };
         let find = |keyword: &str| cards.iter().find(|card| card.keyword == keyword);
-        let Some(card) = find("ELASTIC").filter(|card| ["", "ISO", "ISOTROPIC"].contains(&&*card.option("TYPE")))
-        else {
+        let Some(card) = find("ELASTIC").filter(|card| "ISOTROPIC".starts_with(&card.option("TYPE"))) else {
             self.remark(format!("material {quoted} has no isotropic *ELASTIC, and is steel unless you set `material`"));
             return Ok(Material::STEEL);
         };
@@ -52,7 +51,7 @@ impl<'a> Materials<'a> {
         let mut material = find("PLASTIC").map_or(Ok(elastic), |card| plastic(card, elastic))?;
         if let Some(card) = find("RATEDEPENDENT") {
             // The power law, which is the default, is Cowper and Symonds's: rate = D (ratio - 1)^n.
-            let is_power_law = ["", "POWERLAW"].contains(&&*card.option("TYPE"));
+            let is_power_law = "POWERLAW".starts_with(&card.option("TYPE"));
             material.strain_rate = if is_power_law { StrainRate::new(card.row(0)?) } else { None };
             if material.strain_rate.is_none() {
                 let wanted = StrainRate::RANGES;
@@ -80,7 +79,7 @@ pub fn elastic(card: &Card<'_>, youngs_modulus: f64, poisson_ratio: f64, density
 fn plastic(card: &Card<'_>, elastic: Material) -> Result<Material> {
     let [yield_stress, factor, exponent] = card.row(0)?;
     let (mut stress, mut strain) = (yield_stress, 0.0);
-    if card.option("HARDENING") == "JOHNSONCOOK" {
+    if shortens(&card.option("HARDENING"), "JOHNSONCOOK") {
         (stress, strain) = (yield_stress + factor * FITTED_STRAIN.powf(exponent), FITTED_STRAIN);
     }
     for row in 1..card.data.len() {

@@ -12,7 +12,7 @@ use crate::error::suggest;
 use crate::model::Point;
 use crate::source::Source;
 use crate::{Report, Result};
-use cards::{Card, Includes, key};
+use cards::{Card, Includes, fields, key};
 use materials::Materials;
 use nalgebra::{Isometry3, Translation3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,6 +65,11 @@ fn screen(cards: &[Card<'_>], report: &dyn Report) -> Result<()> {
         let remedy = "list every node and element: import the deck into a preprocessor, and write it out again";
         return Err(card.error(format!("{} is not supported", card.title()), remedy));
     }
+    if let Some(card) = cards.iter().find(|card| !card.meanings().is_empty()) {
+        return Err(
+            card.error(format!("{} could be any of {}", card.title(), card.meanings().join(", ")), "write it in full")
+        );
+    }
     for (keywords, advice) in [
         (&["BOUNDARY"][..], "clamp nodes with `[[fixed]]` in an asset file"),
         (&["STEP"], "give loads in a scene file"),
@@ -101,13 +106,18 @@ impl<'a> Assembly<'a> {
 
 /// An instance is translated first, and then turned by some degrees about the line through two points.
 fn placement(instance: &Card<'_>) -> Result<Isometry3<f64>> {
-    let [ax, ay, az, bx, by, bz, degrees] = instance.row(1)?;
+    // With no translation, its line is blank.
+    let turn = usize::from(instance.data.first().is_none_or(|&line| fields(line).count() < 7));
+    let shift = if turn == 1 { instance.row::<3>(0)? } else { [0.0; 3] };
+    let [ax, ay, az, bx, by, bz, degrees] = instance.row(turn)?;
     let (from, to) = (Point::new(ax, ay, az), Point::new(bx, by, bz));
     let axis = match (to - from).try_normalize(0.0) {
         Some(axis) => axis,
         None if degrees == 0.0 => Point::z(),
-        None => return Err(instance.data[1].error("the axis of rotation has no length", "give two different points")),
+        None => {
+            return Err(instance.data[turn].error("the axis of rotation has no length", "give two different points"));
+        }
     };
     let turn = Translation3::from(from) * Isometry3::rotation(axis * degrees.to_radians()) * Translation3::from(-from);
-    Ok(turn * Translation3::from(instance.row::<3>(0)?))
+    Ok(turn * Translation3::from(shift))
 }

@@ -1,6 +1,6 @@
 //! Solid, shell and beam sections.
 
-use super::cards::{Card, fields, numbers};
+use super::cards::{Card, fields, in_full, numbers};
 use super::materials::{self, Materials};
 use crate::Result;
 use crate::error::suggest;
@@ -13,7 +13,8 @@ use std::f64::consts::PI;
 pub const KEYWORDS: &[&str] =
     &["SOLIDSECTION", "SHELLSECTION", "SHELLGENERALSECTION", "MEMBRANESECTION", "BEAMSECTION", "BEAMGENERALSECTION"];
 
-const SHAPES: [&str; 9] = ["RECT", "CIRC", "PIPE", "BOX", "HEX", "I", "L", "TRAPEZOID", "GENERAL"];
+const SHAPES: [&str; 10] =
+    ["RECTANGULAR", "CIRCULAR", "PIPE", "THICKPIPE", "BOX", "HEX", "I", "L", "TRAPEZOID", "GENERAL"];
 
 /// What `card` makes the elements of one `dimension` of.
 pub fn read(card: &Card<'_>, dimension: usize, materials: &mut Materials<'_>) -> Result<(Material, Section)> {
@@ -42,7 +43,7 @@ fn material(card: &Card<'_>, materials: &mut Materials<'_>) -> Result<Material> 
         return materials.named(name.ok_or_else(|| card.error("the first layer names no material", "add one"))?);
     }
     if card.keyword == "BEAMGENERALSECTION" && card.parameter("MATERIAL").is_none() {
-        let [youngs, shear] = card.row(2)?;
+        let [youngs, shear] = card.row(if has_axis(card) { 2 } else { 1 })?;
         let density = card.parameter("DENSITY").map(|density| density.number()).transpose()?;
         let poisson = (youngs / (2.0 * shear) - 1.0).clamp(-0.99, 0.499);
         return materials::elastic(card, youngs, poisson, density.unwrap_or(Material::STEEL.density));
@@ -76,14 +77,20 @@ fn thickness(card: &Card<'_>, materials: &mut Materials<'_>) -> Result<f64> {
     Ok(thickness)
 }
 
+/// Whether the second line of a beam's section is there, with its first axis.
+fn has_axis(card: &Card<'_>) -> bool {
+    let has_moduli = card.keyword == "BEAMGENERALSECTION" && card.parameter("MATERIAL").is_none();
+    !(card.skips_second_line() || (has_moduli && card.data.len() == 2))
+}
+
 fn beam(card: &Card<'_>, materials: &mut Materials<'_>) -> Result<BeamSection> {
-    let (shape, sizes) = (card.option("SECTION"), card.row::<7>(0)?);
+    let (shape, sizes) = (in_full(card.option("SECTION"), SHAPES.into_iter()), card.row::<7>(0)?);
     let profile = match (&*shape, sizes) {
-        ("RECT" | "RECTANGULAR", [side, 0.0, ..]) => Profile::plates(&[[0.0, 0.0, side, side]]),
-        ("RECT" | "RECTANGULAR", [width, height, ..]) => Profile::plates(&[[0.0, 0.0, width, height]]),
+        ("RECTANGULAR", [side, 0.0, ..]) => Profile::plates(&[[0.0, 0.0, side, side]]),
+        ("RECTANGULAR", [width, height, ..]) => Profile::plates(&[[0.0, 0.0, width, height]]),
         // Abaqus gives a radius, and CalculiX the two axes of an ellipse.
-        ("CIRC", [radius, 0.0, ..]) => Profile::ellipse(2.0 * radius, 2.0 * radius),
-        ("CIRC", [width, height, ..]) => Profile::ellipse(width, height),
+        ("CIRCULAR", [radius, 0.0, ..]) => Profile::ellipse(2.0 * radius, 2.0 * radius),
+        ("CIRCULAR", [width, height, ..]) => Profile::ellipse(width, height),
         ("PIPE" | "THICKPIPE", [radius, wall, ..]) => Profile::pipe(radius, wall),
         ("BOX", [width, height, right, top, left, bottom, _]) => {
             Profile::tube(width, height, [right, top, left, bottom])
@@ -104,9 +111,13 @@ fn beam(card: &Card<'_>, materials: &mut Materials<'_>) -> Result<BeamSection> {
     if !profile.is_sound() {
         return Err(card.error("the section's sizes give it no area or no stiffness", "check the line below this card"));
     }
+    if shape == "CIRCULAR" && sizes[1] == 0.0 {
+        materials.remark("a CIRC section with one number is read as Abaqus's radius; CalculiX reads a diameter, so for its decks give that twice");
+    }
     if shape == "L" || ["GENERAL", ""].contains(&&*shape) && sizes[2] != 0.0 {
         materials.remark("a beam's product of inertia is ignored: it bends about its section's two axes apart");
     }
-    let (section, axis) = (BeamSection::from(profile), Point::from(card.row::<3>(1)?));
+    let (section, axis) =
+        (BeamSection::from(profile), Point::from(if has_axis(card) { card.row(1)? } else { [0.0; 3] }));
     Ok(BeamSection { first_axis: axis.try_normalize(0.0).unwrap_or(section.first_axis), ..section })
 }

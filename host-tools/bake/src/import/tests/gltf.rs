@@ -32,16 +32,16 @@ impl File {
         self.push("bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }))
     }
 
-    fn floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
+    pub fn floats<const N: usize>(&mut self, items: &[[f32; N]]) -> usize {
         let (view, kind) = (self.view(cast_slice(items)), if N == 16 { "MAT4".into() } else { format!("VEC{N}") });
         self.push("accessors", json!({ "bufferView": view, "componentType": 5126, "count": items.len(), "type": kind }))
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    pub fn primitive(&mut self) -> &mut Value {
         &mut self.0["meshes"][0]["primitives"][0]
     }
 
-    fn load(&self) -> Source {
+    pub fn load(&self) -> Source {
         load("a.gltf", self.0.to_string())
     }
 }
@@ -181,7 +181,10 @@ fn primitives_with_different_attributes_line_up() {
     let Source { mesh, scene, .. } = file.load();
     assert_eq!(mesh.colours, [&[[1.0; 4]; 4][..], &[[0.5, 0.5, 0.5, 1.0]; 3], &[[1.0; 4]; 4]].concat());
     assert_eq!((mesh.uvs.len(), mesh.uvs[4], mesh.triangle_looks), (11, [0.25; 2], vec![1, 1, 0, 1, 1]));
-    assert_eq!(scene.looks[0].json, r#"{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}"#);
+    assert_eq!(
+        scene.looks[0].json,
+        r#"{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}},"occlusionTexture":{"index":0,"texCoord":1}}"#
+    );
 }
 
 #[test]

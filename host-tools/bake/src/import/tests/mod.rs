@@ -3,6 +3,7 @@ mod elements;
 mod fuzz;
 mod gltf;
 mod refusals;
+mod specs;
 mod surfaces;
 
 use super::*;

@@ -70,7 +70,12 @@ pub fn source(parts: &[Surface]) -> Source {
     let (mut source, mut all) = (Source::default(), Surface::default());
     for (node, part) in (0..).zip(parts) {
         let transform = nalgebra::Matrix4::identity().into();
-        source.scene.nodes.push(SceneNode { name: format!("part-{node}"), parent: None, transform });
+        source.scene.nodes.push(SceneNode {
+            name: format!("part-{node}"),
+            parent: None,
+            transform,
+            groups: Vec::new(),
+        });
         source.mesh.triangle_nodes.extend(part.faces.iter().map(|_| node));
         all.append(part.clone());
     }
