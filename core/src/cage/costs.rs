@@ -6,8 +6,9 @@ use super::settle::BodyMut;
 use super::state::SolverState;
 use crate::base::budget::Budget;
 use crate::base::jobs::Threads;
-use crate::base::math::{clamp, max, sqrt};
+use crate::base::math::{clamp, max, min, sqrt};
 use crate::base::simd::Simd;
+use crate::hit::Impact;
 use crate::shape::Shape;
 use crate::state::State;
 use core::num::NonZeroU32;
@@ -36,28 +37,46 @@ const LEAST_STEPS: u32 = 8;
 impl BodyMut<'_, '_> {
     /// The most steps, in whole periods, that a burst with so many nodes `awake` may take.
     pub(super) fn affordable_steps(&self, budget: &Budget, awake: usize, period: NonZeroU32) -> u32 {
-        let [fast, slow] = self.cage.step_cost().map(|cost| cost as f32 * awake as f32 / self.shape.nodes() as f32);
+        let [fast, slow] = self.cage.awake_cost(awake);
         // Setting up and the search for walls take about as long as a few steps.
-        let steps = budget.most_steps((fast + slow / period.get() as f32) as usize).saturating_sub(LEAST_STEPS / 2);
+        let steps = budget.most_steps((fast + slow / period.get() as f32) as usize).saturating_sub(3 * LEAST_STEPS / 4);
         (steps.max(LEAST_STEPS) / period).max(1).saturating_mul(period.get())
     }
 }
 
 impl Cage<'_> {
+    /// [`Self::step_cost`] with so many nodes `awake`. Measured on a car: a step passes over all nodes, and over each
+    /// batch that has one of those, and a vehicle's elements take two thirds of a prop's time.
+    pub(super) fn awake_cost(&self, awake: usize) -> [f32; 2] {
+        let share = min(0.2 + 1.4 * awake as f32 / self.roles.len() as f32, 1.0);
+        self.step_cost().map(|cost| cost as f32 * share * if self.is_vehicle() { 2.0 / 3.0 } else { 1.0 })
+    }
+
+    /// Units of work for a step with every force and every node.
+    pub(super) fn whole_step(&self) -> f32 {
+        self.awake_cost(self.roles.len()).iter().sum()
+    }
+
     pub(crate) fn slice(&self, shape: &Shape, simd: Simd, state: &mut State) -> Slice {
         self.body(shape, (simd, Threads::default()), state).map_or_else(Slice::default, |(body, head)| {
             let starts = head.waiting != 0 && !head.is_repair_due() && !body.awaits_cap();
             let is_implicit = self.pattern.is_some() && body.memory.solver.phase != SolverState::DAMP;
+            let shortest = (2.0 * LEAST_STEPS as f32 * self.whole_step()) as usize;
             let solver = &*body.memory.solver;
             let slowed = clamp(solver.speed / max(solver.first_speed, 1e-9), 0.0, 1.0);
             let presses = solver.phase == SolverState::STRIKE && slowed > SETTINGS.spent_speed;
             Slice {
-                units: (3 * LEAST_STEPS as usize / 2 * self.step_cost().iter().sum::<usize>()).min(body.burst_cost()),
+                units: shortest.min(body.burst_cost()) + if starts { self.start_cost(&head.queue[0]) } else { 0 },
                 is_resumed: is_implicit && !(starts || solver.is_dynamic()),
                 excursion: solver.excursion,
                 unspent: if head.waiting != 0 { 1.0 } else { f32::from(presses) * slowed * slowed },
             }
         })
+    }
+
+    /// Units of work to find where an impact first touches.
+    pub(super) fn start_cost(&self, impact: &Impact) -> usize {
+        self.roles.len() * if impact.kind == Impact::PLANE { 100 } else { 300 }
     }
 
     /// About the units of work for the shortest burst against colliders.
@@ -71,6 +90,6 @@ impl Cage<'_> {
         // A sheet that yields in tension takes about 3 · strength · depth² of work.
         let depth = sqrt(energy / (3.0 * self.scales.strength));
         let [least, for_edge] = if self.is_vehicle() { VEHICLE_STEPS } else { HIT_STEPS };
-        self.step_cost().iter().sum::<usize>() as f32 * (least + for_edge * depth / self.scales.edge)
+        self.whole_step() * (least + for_edge * depth / self.scales.edge)
     }
 }

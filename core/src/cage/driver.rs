@@ -14,7 +14,6 @@ use crate::base::jobs::Threads;
 use crate::base::math::{flush, min};
 use crate::base::simd::Simd;
 use crate::collider::{Collider, Kinematics};
-use crate::hit::Impact;
 use crate::pulse::Pulse;
 use crate::shape::Shape;
 use crate::state::{Head, Job, State, is_loaded};
@@ -281,7 +280,7 @@ impl Run<'_, '_, '_> {
             let Some(impact) = head.pop() else { break };
             body.begin(&impact);
             self.pulse.as_deref_mut().map(Pulse::clear);
-            self.allowance.budget.spend(if impact.kind == Impact::PLANE { 100 } else { 400 } * body.shape.nodes());
+            self.allowance.budget.spend(body.cage.start_cost(&impact));
         }
         let solver = *body.memory.solver;
         if head.is_repair_due() {

@@ -31,7 +31,7 @@ pub(super) struct Settings {
     pub resting_overlap: f32,
     /// The calls for which a hull tries to grow against its neighbours. Chosen as four seconds at 60 Hz.
     pub patience: u32,
-    /// In a budget's units, estimated: to look at a point.
+    /// In a budget's units, measured on cars: to look at a point.
     pub visit_cost: usize,
     /// To take a point into an affine fit, or into a short list.
     pub fit_cost: usize,
@@ -55,9 +55,9 @@ pub(super) const SETTINGS: Settings = Settings {
     slop: 0.002,
     resting_overlap: 0.01,
     patience: 240,
-    visit_cost: 4,
-    fit_cost: 20,
+    visit_cost: 6,
+    fit_cost: 30,
     search_cost: 90,
     hull_cost: 10_000,
-    corner_cost: 1_500,
+    corner_cost: 1_400,
 };

@@ -17,7 +17,7 @@ pub(super) struct Settings {
     /// How many times heavier than the heavier side constraints can make a body seem. Chosen to keep the impulse
     /// finite when both are held.
     pub most_mass_ratio: f32,
-    /// Units of work, for each node, to shape a striker. An estimate of its few passes over the nodes.
+    /// Units of work, for each node, to shape a striker. Measured on cars.
     pub strike_cost: usize,
     /// How deep one body is taken to sink into another, as a share of the smaller one's size. Chosen as a typical
     /// dent.
@@ -33,10 +33,14 @@ pub(super) struct Settings {
     pub least_mass_ratio: f32,
     /// Units of work to take account of the constraints around a pair. An estimate.
     pub propagation_cost: usize,
+    /// Units of work, for each node, to find the part that a contact is on and to scratch it. Measured on cars.
+    pub contact_cost: usize,
     /// Units of work that are kept for a new collider. Chosen as two whole hulls.
     pub refit_reserve: u64,
     /// Units of work, for each node, that a new collider is taken to need. Measured on cars after a crash.
     pub refit_cost: u64,
+    /// Frames for which a collider gives way to hits. Chosen as a tenth of a second.
+    pub unfit_frames: u32,
     /// Seconds after which what is left of a queued hit becomes a cheap dent. Chosen as the longest that still looks
     /// like one crash.
     pub longest_hit: f32,
@@ -44,6 +48,8 @@ pub(super) struct Settings {
     pub hit_share: f32,
     /// Frames within which each hit gets its next slice. Chosen so that both sides show in a crash's first three.
     pub showing_frames: f32,
+    /// The share of their mean budget that each step keeps. Chosen to span the time of a hit.
+    pub budget_memory: f32,
     /// How many times more a crash must matter than what is left of a hit, to end that. Chosen so that equals do not
     /// take turns.
     pub precedence: f32,
@@ -84,18 +90,21 @@ pub(super) const SETTINGS: Settings = Settings {
     least_speed: 1.0,
     iterations: 24,
     most_mass_ratio: 20.0,
-    strike_cost: 40,
+    strike_cost: 60,
     sink: 0.1,
     face_cosine: 0.99,
     least_half_side: 0.01,
 
     least_mass_ratio: 0.5,
     propagation_cost: 60_000,
+    contact_cost: 10,
     refit_reserve: 300_000,
-    refit_cost: 400,
+    refit_cost: 700,
+    unfit_frames: 6,
     longest_hit: 0.5,
-    hit_share: 0.7,
+    hit_share: 0.8,
     showing_frames: 2.0,
+    budget_memory: 0.95,
     precedence: 1.5,
     own_weights: 2.0,
     lasting_frames: 3,

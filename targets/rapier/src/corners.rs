@@ -1,56 +1,46 @@
-//! A hull's corners, laid out so that a search over them compiles to vector instructions.
+//! A hull's corners, laid out for a search of four at a time.
 
+use rapier3d::glamx::Vec4;
 use rapier3d::prelude::{Aabb, Pose, Vector};
 use std::array::from_fn;
 
-const LANES: usize = 8;
-
-/// In rows of x, y and z. The last corner fills its row.
+/// In rows of four x, y and z. The last corner fills its row.
 #[derive(Clone)]
-pub struct Corners(Vec<[[f32; LANES]; 3]>);
-
-fn reaches([x, y, z]: &[[f32; LANES]; 3], way: Vector) -> [f32; LANES] {
-    from_fn(|lane| x[lane] * way.x + y[lane] * way.y + z[lane] * way.z)
-}
-
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
+pub struct Corners(Vec<[Vec4; 3]>);
 
 impl Corners {
     pub fn new(points: &[Vector]) -> Self {
-        let row = |row: &[Vector]| from_fn(|axis| from_fn(|lane| row[lane.min(row.len() - 1)][axis]));
-        Self(points.chunks(LANES).map(row).collect())
+        let row = |row: &[Vector]| from_fn(|axis| Vec4::from_array(from_fn(|lane| row[lane.min(row.len() - 1)][axis])));
+        Self(points.chunks(4).map(row).collect())
     }
 
     /// The first of those that lie furthest along a way.
     pub fn furthest(&self, way: Vector) -> Vector {
-        let (mut furthest, mut rows) = ([f32::MIN; LANES], [0; LANES]);
-        for (number, row) in (0u32..).zip(&self.0) {
-            let reaches = reaches(row, way);
-            for lane in 0..LANES {
-                let mask = u32::from(reaches[lane] > furthest[lane]).wrapping_neg();
-                rows[lane] = number & mask | rows[lane] & !mask;
-                furthest[lane] = greater(reaches[lane], furthest[lane]);
-            }
+        let (mut furthest, mut found, mut indices) = (Vec4::MIN, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        for [x, y, z] in &self.0 {
+            let reaches = *x * way.x + *y * way.y + *z * way.z;
+            found = Vec4::select(reaches.cmpgt(furthest), indices, found);
+            (furthest, indices) = (reaches.max(furthest), indices + 4.0);
         }
-        let most = furthest.into_iter().fold(f32::MIN, greater);
-        let index = |lane: usize| if furthest[lane] == most { rows[lane] as usize * LANES + lane } else { usize::MAX };
-        let first = (0..LANES).map(index).min().unwrap_or(0);
-        Vector::from_array(self.0[first / LANES].each_ref().map(|row| row[first % LANES]))
+        let is_best = furthest.cmpeq(Vec4::splat(furthest.max_element()));
+        let first = Vec4::select(is_best, found, Vec4::splat(indices.x - 1.0)).min_element() as usize;
+        let [x, y, z] = &self.0[first / 4];
+        Vector::new(x[first % 4], y[first % 4], z[first % 4])
     }
 
     pub fn bounds(&self, pose: &Pose) -> Aabb {
         let back = pose.rotation.inverse();
-        let [x, y, z] = Vector::AXES.map(|axis| {
-            let (way, mut lows, mut highs) = (back * axis, [f32::MIN; LANES], [f32::MIN; LANES]);
-            for reaches in self.0.iter().map(|row| reaches(row, way)) {
-                lows = from_fn(|lane| greater(-reaches[lane], lows[lane]));
-                highs = from_fn(|lane| greater(reaches[lane], highs[lane]));
+        let mut bounds = Aabb::new(pose.translation, pose.translation);
+        for (axis, way) in Vector::AXES.into_iter().enumerate() {
+            let (way, mut lows, mut highs) = (back * way, Vec4::MAX, Vec4::MIN);
+            for [x, y, z] in &self.0 {
+                let reaches = *x * way.x + *y * way.y + *z * way.z;
+                (lows, highs) = (lows.min(reaches), highs.max(reaches));
             }
-            [lows, highs].map(|lanes| lanes.into_iter().fold(f32::MIN, greater))
-        });
-        Aabb::new(pose.translation - Vector::new(x[0], y[0], z[0]), pose.translation + Vector::new(x[1], y[1], z[1]))
+            bounds.mins[axis] += lows.min_element();
+            bounds.maxs[axis] += highs.max_element();
+        }
+        bounds
     }
 }
 
@@ -62,7 +52,7 @@ mod tests {
     #[test]
     fn it_finds_what_parry_does_around_the_lane_count() {
         let scattered = |index: usize| (Vector::new(0.7, 1.9, 1.3) * index as f32).map(f32::sin);
-        for count in [1, 7, 8, 9, 30] {
+        for count in [1, 3, 4, 5, 30] {
             let points: Vec<_> = (1..=count).map(scattered).collect();
             let (corners, pose) = (Corners::new(&points), Pose::new(scattered(40), scattered(41)));
             for way in (50..70).map(scattered) {

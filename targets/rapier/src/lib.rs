@@ -24,6 +24,7 @@
 
 mod air;
 mod census;
+mod closing;
 mod commands;
 mod corners;
 mod describe;

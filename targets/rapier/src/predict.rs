@@ -5,7 +5,7 @@ use crate::report::{Report, Scene, region};
 use crate::sweep::{self, Approach};
 use crate::tuning::{TUNING, spend};
 use crate::{describe, ids, touch};
-use crumple_core::{Budget, Contact, World};
+use crumple_core::{Budget, Contact, Solver, World};
 use rapier3d::prelude::*;
 
 /// What the search for impacts found, beside its contacts.
@@ -65,9 +65,11 @@ pub fn impacts(
         if core.needs_surroundings(&sides, &describe::with_rules(world, pair, contact)) {
             let speed = pair.map(|collider| describe::speed(world, collider)).iter().sum();
             for [own, other] in [pair, [pair[1], pair[0]]] {
-                if props.yielding(own).is_some() {
+                // Only a cage is played among its neighbours, and only if the search leaves time for that.
+                if props.yielding(own).is_some_and(|asset| asset.solver() == Solver::Cage) {
                     report.add_shapes(other, region(world, own, speed));
-                    let looked = if found.work < allowed { report.add_neighbours(scene, own, speed) } else { 0 };
+                    let looked =
+                        if found.work < budget.left() / 2 { report.add_neighbours(scene, own, speed) } else { 0 };
                     found.work += TUNING.sweep_cost * looked as u64;
                 }
                 report.add_holds(scene, own);

@@ -3,6 +3,7 @@
 //! Only bodies that move fast are looked at, so a world at rest costs nothing.
 
 use crate::census::Motion;
+use crate::closing::Closing;
 use crate::describe::parent;
 use crate::touch::{self, Touch};
 use crate::tuning::TUNING;
@@ -30,49 +31,30 @@ impl Approach {
     /// The speed may be given as zero if it is below `least_speed`.
     pub fn of(world: &PhysicsWorld, pair: [ColliderHandle; 2], least_speed: f32) -> Self {
         let [a, b] = pair.map(|handle| Mover::new(world, handle));
-        let speed = most_closing(world, pair, [&a, &b], least_speed).unwrap_or(0.0);
+        let speed = Closing::of(world, [&a, &b]).and_then(|it| it.most(world, pair, least_speed)).unwrap_or(0.0);
         Self { speed, energy: 0.5 * speed * speed / (a.inverse_mass() + b.inverse_mass()).max(1e-12) }
     }
 }
 
-/// A bound on the speed at which two colliders close in the coming step. `None` if they cannot meet.
-fn most_closing(world: &PhysicsWorld, pair: [ColliderHandle; 2], [a, b]: [&Mover; 2], enough: f32) -> Option<f32> {
-    let parameters = &world.integration_parameters;
-    let (dt, slop) = (TUNING.look_ahead * parameters.dt, parameters.allowed_linear_error());
-    // They can only meet where their bounds overlap, and often move alike there.
-    let both = a.reach(dt).loosened(slop).intersection(&b.reach(dt).loosened(slop))?;
-    let (flight, rim_speed) = (a.velocity - b.velocity, a.rim_speed + b.rim_speed);
-    let there = a.velocity_at(both.center(), 0.0) - b.velocity_at(both.center(), 0.0);
-    let [a_spin, b_spin] = [a, b].map(|side| side.body.map_or(Vector::ZERO, RigidBody::angvel));
-    let carried = (a_spin.length() * a.velocity.length() + b_spin.length() * b.velocity.length()) * dt;
-    let (spin, arm) = (a_spin - b_spin, both.half_extents().length());
-    let most = (flight.length() + rim_speed).min(there.length() + spin.length() * arm + carried);
-    if most <= enough {
-        return Some(most);
+impl Closing {
+    /// `None` if their bounds stay apart through the step.
+    fn of(world: &PhysicsWorld, [a, b]: [&Mover; 2]) -> Option<Self> {
+        let parameters = &world.integration_parameters;
+        let (dt, slop) = (TUNING.look_ahead * parameters.dt, parameters.allowed_linear_error());
+        let both = a.reach(dt).loosened(slop).intersection(&b.reach(dt).loosened(slop))?;
+        let [a_spin, b_spin] = [a, b].map(|side| side.body.map_or(Vector::ZERO, RigidBody::angvel));
+        let (pose, middle) = (a.collider.position(), both.center());
+        Some(Self {
+            middle: pose.inverse_transform_point(middle),
+            arm: both.half_extents().length(),
+            velocity: pose.rotation.inverse() * (a.velocity_at(middle, 0.0) - b.velocity_at(middle, 0.0)),
+            spin: pose.rotation.inverse() * (a_spin - b_spin),
+            drift: (a_spin.length() * a.velocity.length() + b_spin.length() * b.velocity.length()) * dt,
+            fastest: a.velocity.distance(b.velocity) + a.rim_speed + b.rim_speed,
+            dt,
+            margin: 2.0 * slop + a.collider.contact_skin() + b.collider.contact_skin(),
+        })
     }
-    // If a plane parts them, they can only close across it. The engine remembers the last that did.
-    let known = world.contact_pair(pair[0], pair[1]).and_then(|found| {
-        let way = world.colliders[found.collider1].rotation() * found.manifolds().first()?.local_n1;
-        Some(if found.collider1 == pair[0] { way } else { -way })
-    });
-    let ways = known.into_iter().chain([b.middle() - a.middle()]).filter_map(Vector::try_normalize);
-    for (way, gap) in ways.filter_map(|way| Some((way, -b.front(-way)? - a.front(way)?))) {
-        let closing = (flight.dot(way) + rim_speed).min(there.dot(way) + spin.cross(way).length() * arm + carried);
-        if gap > 2.0 * slop + closing.max(0.0) * dt || (gap > -slop && closing <= enough) {
-            return None;
-        }
-    }
-    Some(most)
-}
-
-/// How far a shape reaches along a way, if it is made of convex pieces.
-fn front(shape: &dyn Shape, way: Vector) -> Option<f32> {
-    let Some(compound) = shape.as_compound() else {
-        return Some(shape.as_support_map()?.local_support_point(way).dot(way));
-    };
-    compound.shapes().iter().try_fold(f32::MIN, |most, (pose, piece)| {
-        Some(most.max(pose.translation.dot(way) + front(&**piece, pose.rotation.inverse() * way)?))
-    })
 }
 
 /// A collider in flight.
@@ -103,20 +85,6 @@ impl<'w> Mover<'w> {
 
     fn after(&self, seconds: f32) -> (Pose, &'w Collider) {
         (self.collider.position().append_translation(self.velocity * seconds), self.collider)
-    }
-
-    fn middle(&self) -> Vector {
-        self.collider.position() * self.bounds.center()
-    }
-
-    /// How far it reaches along a way, with its skin.
-    fn front(&self, way: Vector) -> Option<f32> {
-        let pose = self.collider.position();
-        Some(
-            front(self.collider.shape(), pose.rotation.inverse() * way)?
-                + pose.translation.dot(way)
-                + self.collider.contact_skin(),
-        )
     }
 
     /// A box that it stays within for so many seconds.

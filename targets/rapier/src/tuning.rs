@@ -66,7 +66,7 @@ pub const TUNING: Tuning = Tuning {
     ball_drag: 0.47 * std::f32::consts::FRAC_PI_4,
     bluff_drag: 0.9,
     gust: 0.1,
-    list_cost: 700,
+    list_cost: 1_000,
     sweep_cost: 4_000,
     touch_cost: 20_000,
     least_pairs: 8,

@@ -52,14 +52,19 @@ pub(crate) fn find_collider_contacts(
     let mut spent = false;
     for &corners @ [a, b, c] in surface.shape.triangles.iter().take_while(|_| geometry.can_poke()) {
         let at_corner = min(gaps.at(a), min(gaps.at(b), gaps.at(c)));
-        let Some(touch) = (at_corner < range).then(|| geometry.near_triangle(corners.map(local), margin)).flatten()
-        else {
+        if at_corner >= range {
             continue;
-        };
-        if touch.gap < min(margin, at_corner - 1e-3 * edge) {
-            add(corners, touch);
         }
-        spent |= touch.gap < SETTINGS.collider_skin * edge && is_spent(surface, corners, cage.scales.max_strain);
+        let (points, nearer) = (corners.map(local), min(margin, at_corner - 1e-3 * edge));
+        let mut gap = at_corner;
+        if !geometry.clears(points, nearer) {
+            let Some(touch) = geometry.near_triangle(points, margin) else { continue };
+            gap = touch.gap;
+            if gap < nearer {
+                add(corners, touch);
+            }
+        }
+        spent |= gap < SETTINGS.collider_skin * edge && is_spent(surface, corners, cage.scales.max_strain);
     }
     spent
 }

@@ -1,7 +1,7 @@
 //! How near a point or a triangle is to each shape of collider, in the collider's frame.
 
 use super::convex::{Convex, Touch};
-use crate::base::index::CheckedIndex;
+use crate::base::index::{CheckedIndex, map3};
 use crate::base::math::{Vec3, clamp, length, max, min, nearest_on_triangle, sqrt, unit};
 use crate::base::rigid::Isometry;
 use crate::cage::settings::SETTINGS;
@@ -131,6 +131,27 @@ impl<'a> Geometry<'a> {
             _ => self.near_triangle([point; 3], range),
         };
         [touch, None]
+    }
+
+    /// Whether a triangle is sure to lie more than a `gap` off a capsule or a box: all of it does from the plane that is
+    /// tangent under its nearest corner. That settles most triangles for a tenth of a search.
+    #[inline(always)]
+    pub(crate) fn clears(&self, corners: [Vec3; 3], gap: f32) -> bool {
+        let Form::Rounded(core @ [first, ..], radius) = self.form else { return false };
+        if first == Vec3::ZERO {
+            return false;
+        }
+        let duals = map3(core, |axis| axis * (1.0 / max(axis.squared(), 1e-30)));
+        let [a, b, c] = map3(corners, |point| {
+            core.iter()
+                .zip(&duals)
+                .fold(point, |offset, (axis, dual)| offset - *axis * clamp(point.dot(dual), -1.0, 1.0))
+        });
+        let nearer = |a: Vec3, b: Vec3| if a.squared() < b.squared() { a } else { b };
+        unit(nearer(a, nearer(b, c))).is_some_and(|way| {
+            let front = core.iter().fold(radius, |sum, axis| sum + axis.dot(&way).abs());
+            corners.iter().all(|corner| corner.dot(&way) - front > gap)
+        })
     }
 
     /// Where a triangle is nearest, if that may be within `range`.

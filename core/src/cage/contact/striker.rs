@@ -98,9 +98,9 @@ impl Striker {
             let corners @ [a, b, c] = surface.corners(*triangle).map(|corner| corner - centre);
             let so_far = best.as_ref().map_or(1e9, |best| best.touch.gap);
             let range = so_far + sqrt(max((b - a).squared(), (c - a).squared()));
-            let Some(touch) =
-                geometry.near_point(a, max(range, 0.0))[0].and_then(|_| geometry.near_triangle(corners, so_far))
-            else {
+            let may_be_nearest = |_: &Touch| !geometry.clears(corners, so_far + 1e-3 * (so_far.abs() + self.radius));
+            let near = geometry.near_point(a, max(range, 0.0))[0].filter(may_be_nearest);
+            let Some(touch) = near.and_then(|_| geometry.near_triangle(corners, so_far)) else {
                 continue;
             };
             // The faces around a rim are equally near. Some may look away, but never all of them.

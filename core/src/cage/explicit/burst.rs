@@ -82,7 +82,7 @@ impl<'m> BodyMut<'_, 'm> {
         // Its steps are long, so a striker soon travels as far as it may.
         let step = solver.speed.abs() * self.cage.scales.edge / SETTINGS.vehicle_sound_speed;
         let steps = if solver.phase == SolverState::STRIKE { min(self.reach() / max(step, 1e-12), most) } else { most };
-        (steps * (fast + slow) as f32 * if self.has_region() { 0.5 } else { 1.0 }) as usize
+        (steps * self.cage.whole_step() * if self.has_region() { 0.5 } else { 1.0 }) as usize
     }
 
     /// `None` if the steps went wrong, which only a damaged blob or state can cause. The shape is then as it was.
@@ -136,9 +136,9 @@ impl<'m> BodyMut<'_, 'm> {
         let (fast, slow, period) = (&mut *space.fast, &mut *space.slow, plan.period);
         let mut steps = Steps { shape, elements, contacts, nodes, fast, slow, loads, period, run };
         let (steps, [work, next_work]) = steps.take((plan.steps, task.most_work), &mut frame, scene, task.gauge);
-        let [fast, slow] = cage.step_cost().map(|cost| (cost as f32 * awake as f32 / shape.nodes() as f32) as usize);
+        let [fast, slow] = cage.awake_cost(awake).map(|cost| cost as usize);
         let (each, seldom) = (fast + 8 * listed, (steps / plan.period + 2) as usize);
-        budget.spend(steps as usize * each + seldom * slow + (60 + 20 * scene.colliders.len()) * shape.nodes());
+        budget.spend(steps as usize * each + seldom * slow + (60 + 30 * scene.colliders.len()) * shape.nodes());
 
         if !(self.is_bounded(space.x) && work.is_finite()) {
             return None;

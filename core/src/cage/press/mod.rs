@@ -25,9 +25,9 @@ use profile::Profile;
 use work::Crush;
 
 impl Cage<'_> {
-    /// Units of work for a cheap dent. Measured on cars of 1,000 nodes; a bare shell takes a third.
+    /// Units of work for a cheap dent. Measured on cars in a game, with a cold cache; a bare shell takes a third.
     pub(crate) fn press_cost(&self) -> usize {
-        60 * self.roles.len()
+        100 * self.roles.len()
     }
 
     /// Gives an impact's dent at once. A hit that is under way goes on afterwards. `felling` is the joules that bend

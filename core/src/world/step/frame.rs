@@ -117,6 +117,13 @@ pub(super) fn sort<T>(items: &mut [T], is_less: impl Fn(&T, &T) -> bool) {
     }
 }
 
+/// The units that a step began with, and their fading mean. The engine's search leaves least in a frame with crashes.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub now: f32,
+    pub usual: f32,
+}
+
 /// One step, as its stages see it.
 pub(super) struct Step<'s, 'a> {
     pub settings: WorldSettings,

@@ -4,7 +4,7 @@
 
 use super::actor::Actor;
 use super::command::Command;
-use super::frame::{Step, find, sort};
+use super::frame::{Allowance, Step, find, sort};
 use crate::base::math::{Vec3, max};
 use crate::world::Crash;
 use heapless::Vec;
@@ -143,8 +143,8 @@ impl Queue {
         self.entries.truncate(kept);
     }
 
-    /// Works on the hits, and tells the engine how to meet each pair. `allowance` is what the frame began with.
-    pub(super) fn advance(&mut self, step: &mut Step, allowance: u64) {
+    /// Works on the hits, and tells the engine how to meet each pair.
+    pub(super) fn advance(&mut self, step: &mut Step, allowance: Allowance) {
         let rank = |entry: &Entry| {
             let props = entry.colliders.into_iter().filter_map(|id| step.actors.get(find(step.actors, id)?));
             entry.crash.energy()

@@ -30,8 +30,8 @@ pub(super) struct Record {
     pub playing: Playing,
     /// One more than the step in which it last had a share of the budget.
     pub served_at: u32,
-    /// Non-zero while its collider waits for the budget.
-    pub is_unfit: u32,
+    /// The frames for which its collider has waited for the budget.
+    pub unfit: u32,
 }
 
 /// A queued crash's hit that a cage plays under a budget. All zeros is none.
@@ -47,6 +47,8 @@ pub(super) struct Playing {
     pub slice: f32,
     /// The share of its energy that the striker has left.
     pub unspent: f32,
+    /// Non-zero once it has moved a node far enough to see.
+    pub has_shown: u32,
 }
 
 impl Playing {
@@ -123,9 +125,19 @@ impl Record {
             || (size <= length(proven) && force.dot(&proven).abs() >= SETTINGS.same_load_cosine * size * length(proven))
     }
 
-    /// The steps since it last had a share of the budget. A hit that has yet to show has waited longest.
-    pub(super) fn waited_since(&self, step: u32) -> u32 {
-        if self.playing.is_on() && self.playing.unspent == 1.0 { u32::MAX } else { step.wrapping_sub(self.served_at) }
+    /// The steps that have passed it over since it last had a share of the budget.
+    pub(super) fn waited(&self, step: u32) -> u32 {
+        step.wrapping_sub(self.served_at)
+    }
+
+    /// How much its impact needs the next share. A hit that has yet to show comes first, and then what the game began.
+    pub(super) fn need(&self, step: u32) -> f32 {
+        let weight = match self.playing {
+            playing if !playing.is_on() => 1e18,
+            playing if playing.has_shown == 0 => 1e24,
+            playing => playing.weight_left(),
+        };
+        weight * (self.waited(step) as f32 + 1.0)
     }
 
     /// Notes a seat. The one that has pressed least lately makes way.

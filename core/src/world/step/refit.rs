@@ -1,6 +1,6 @@
 //! Brings the props' colliders and masses up to date.
 
-use super::actor::{Actor, Fitting};
+use super::actor::{Actor, Fitting, Prop};
 use super::command::{Command, VelocityChange};
 use super::contact::Contact;
 use super::frame::Step;
@@ -18,18 +18,19 @@ use heapless::Vec;
 const MOST_PLANES: usize = 24;
 
 impl Step<'_, '_> {
-    /// The units to keep for the colliders that are due.
+    /// The units to keep for the colliders that are due. For a few frames they give way to a hit that is under way.
     pub(super) fn refit_reserve(&self) -> u64 {
-        let is_due = |actor: &&Actor| {
-            let record = actor.prop.as_ref().map(|prop| &prop.record).filter(|record| !record.playing.is_on());
-            record.is_some_and(|record| actor.notes.moved || record.is_unfit != 0)
-        };
-        (SETTINGS.refit_reserve * self.actors.iter().filter(is_due).count() as u64).min(self.budget.left() / 2)
+        let props = || self.actors.iter().filter_map(|actor| Some((actor.prop.as_ref()?, actor.notes.moved)));
+        let patience = if props().any(|(it, _)| it.record.playing.unspent > 0.0) { SETTINGS.unfit_frames } else { 0 };
+        let due = props().filter(|(Prop { record, .. }, moved)| {
+            !record.playing.is_on() && (*moved || record.unfit > 0) && record.unfit >= patience
+        });
+        due.map(|(prop, _)| prop.refit_cost()).sum::<u64>().min(self.budget.left() / 2)
     }
 
     /// Finds the hulls that are due, side by side, for as many props as the budget is likely to serve. Those take turns.
     pub(super) fn plan_refits(&mut self) {
-        let (count, mut left) = (self.actors.len(), self.budget.left());
+        let (count, mut left, mut is_any_due) = (self.actors.len(), self.budget.left(), false);
         let first = (self.number as usize).checked_rem(count).unwrap_or(0);
         for index in (first..count).chain(0..first) {
             let Some(Actor { prop: Some(prop), notes, .. }) = self.actors.get_mut(index) else { continue };
@@ -38,10 +39,12 @@ impl Step<'_, '_> {
             let waits = prop.record.playing.is_on() && notes.lost.is_none();
             notes.fitting = if waits || asset.hulls().is_fitted(&prop.body.state, prop.fit) {
                 Fitting::Done(Refit { changed: false, pending: false })
-            } else if left == 0 {
+            } else if left == 0
+                || (2 * left < prop.refit_cost() && (is_any_due || prop.record.unfit < SETTINGS.unfit_frames))
+            {
                 Fitting::Late
             } else {
-                left = left.saturating_sub(SETTINGS.refit_cost * asset.shape.nodes() as u64);
+                (left, is_any_due) = (left.saturating_sub(prop.refit_cost()), true);
                 Fitting::Due
             };
         }
@@ -73,7 +76,8 @@ impl Step<'_, '_> {
         };
         let Ok(refit) = refit else { return };
         notes.moved |= refit.changed || lost.is_some();
-        prop.record.is_unfit = u32::from(refit.pending && (notes.fitting == Fitting::Late || self.budget.is_spent()));
+        let is_late = refit.pending && (notes.fitting == Fitting::Late || self.budget.is_spent());
+        prop.record.unfit = if is_late { prop.record.unfit.saturating_add(1) } else { 0 };
         notes.watch |= refit.pending || !prop.body.is_settled();
         if prop.body.is_settled() && !refit.pending {
             prop.record.seats = Zeroable::zeroed();
@@ -98,6 +102,12 @@ impl Step<'_, '_> {
             }
             (prop.record.mass, prop.record.inertia) = (mass.mass, mass.inertia);
         }
+    }
+}
+
+impl Prop<'_> {
+    fn refit_cost(&self) -> u64 {
+        SETTINGS.refit_cost * self.body.asset.shape.nodes() as u64
     }
 }
 

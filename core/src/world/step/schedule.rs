@@ -4,7 +4,7 @@
 //! other side takes its cheap dent.
 
 use super::actor::{Actor, Task};
-use super::frame::{Step, find};
+use super::frame::{Allowance, Step, find};
 use super::queue::{Entry, Queue, actors_of};
 use super::record::Playing;
 use crate::base::index::CheckedIndex;
@@ -39,35 +39,27 @@ impl Actor<'_> {
 }
 
 impl Step<'_, '_> {
-    /// Finishes the crashes that wait, which come strongest first. `allowance` is what the frame began with.
-    pub(super) fn schedule(&mut self, queue: &mut Queue, allowance: u64) {
+    /// Finishes the crashes that wait, which come strongest first.
+    pub(super) fn schedule(&mut self, queue: &mut Queue, allowance: Allowance) {
         for actor in self.actors.iter_mut() {
-            let Some(prop) = actor.prop.as_mut().filter(|prop| prop.record.playing.is_on()) else { continue };
-            let (seconds, visible) = (prop.record.playing.seconds, SETTINGS.least_move * prop.body.asset.shape.size);
-            let is_unseen =
-                seconds > (SETTINGS.showing_frames - 0.5) * self.dt && prop.body.slice().excursion < visible;
-            actor.notes.is_hastened = is_unseen || seconds >= SETTINGS.longest_hit;
+            actor.notes.is_hastened = actor.playing().is_some_and(|playing| playing.seconds >= SETTINGS.longest_hit);
         }
         // Cheap dents may overdraw the budget by as much again. Any that are left then come in the next frame.
-        let mut left = self.budget.left() as f32 + allowance as f32;
+        let mut left = self.budget.left() as f32 + allowance.now;
         for entry in &mut queue.entries {
             entry.is_due = entry.is_waiting() && left > 0.0;
             if entry.is_due {
-                left -= self.choose(entry, allowance as f32);
+                left -= self.choose(entry, max(allowance.now, allowance.usual));
             }
         }
         // What is left of a hit once its striker is spent hardly shows, and must not slow another.
         let hits = || self.actors.iter().filter_map(Actor::playing).chain(self.actors.iter().map(|it| &it.notes.claim));
-        if hits().any(|it| it.unspent > 0.0) && hits().map(|it| it.slice).sum::<f32>() > allowance as f32 {
+        if hits().any(|it| it.unspent > 0.0) && hits().map(|it| it.slice).sum::<f32>() > allowance.now {
             for actor in self.actors.iter_mut() {
                 actor.notes.is_hastened |= actor.playing().is_some_and(|playing| playing.unspent == 0.0);
             }
         }
-        for actor in self.actors.iter_mut().filter(|actor| actor.notes.is_hastened) {
-            actor.notes.task = Some(Task::Hasten);
-            actor.prop.iter_mut().for_each(|prop| prop.record.playing = Playing::zeroed());
-        }
-        self.run_tasks();
+        self.hasten();
         // In each round a prop takes one dent, so that the props of a round can take theirs side by side.
         while queue.entries.iter().any(|entry| entry.is_due) {
             queue.entries.iter_mut().filter(|entry| entry.is_due).for_each(|entry| self.begin_layer(entry));
@@ -79,6 +71,23 @@ impl Step<'_, '_> {
                 entry.is_due = entry.is_waiting();
             }
         }
+    }
+
+    /// Ends the hits that have not shown by the end of their last frame for that.
+    pub(super) fn hasten_unseen(&mut self) {
+        let due = (SETTINGS.showing_frames + 0.5) * self.dt;
+        for actor in self.actors.iter_mut().filter(|_| !self.budget.is_unlimited()) {
+            actor.notes.is_hastened = actor.playing().is_some_and(|it| it.has_shown == 0 && it.seconds > due);
+        }
+        self.hasten();
+    }
+
+    fn hasten(&mut self) {
+        for actor in self.actors.iter_mut().filter(|actor| actor.notes.is_hastened) {
+            (actor.notes.task, actor.notes.is_hastened) = (Some(Task::Hasten), false);
+            actor.prop.iter_mut().for_each(|prop| prop.record.playing = Playing::zeroed());
+        }
+        self.run_tasks();
     }
 
     /// Decides which sides of a crash go to their cages. Returns the units that it will take in this frame.
@@ -93,7 +102,7 @@ impl Step<'_, '_> {
             cost += (SETTINGS.strike_cost * body.asset.shape.nodes()) as f32;
             let Some(cage) = body.asset.method.cage() else { continue };
             let (slice, whole) = (body.slice().units as f32, cage.hit_cost(energy));
-            let claim = Playing { weight, cost: whole, slice, seconds: 1e-6, unspent: 1.0 };
+            let claim = Playing { weight, cost: whole, slice, seconds: 1e-6, unspent: 1.0, has_shown: 0 };
             *on_cage = weight > 0.0 && !is_claimed && self.make_room(index, claim, allowance);
             cost += if *on_cage { 0.0 } else { cage.press_cost() as f32 };
         }
@@ -109,7 +118,11 @@ impl Step<'_, '_> {
             let playing = actors.iter().filter_map(Actor::playing).filter(|it| counts(it));
             playing.chain(actors.iter().map(|actor| &actor.notes.claim)).fold(whole, Room::less)
         };
-        let fits = room(self.actors, &|playing| !gives_way(playing)).is_enough();
+        // It takes no turns from a hit that it would have to give way to.
+        let left = room(self.actors, &|playing| !gives_way(playing));
+        let hits = self.actors.iter().filter_map(Actor::playing).chain(self.actors.iter().map(|it| &it.notes.claim));
+        let is_lesser = hits.into_iter().any(|it| SETTINGS.precedence * claim.weight < it.weight_left());
+        let fits = left.is_enough() && !(is_lesser && whole.slices + claim.slice - left.slices > allowance);
         let Some(own) = self.actors.get_mut(index).filter(|_| fits) else { return false };
         // A cage plays one hit at a time, and those of the game are not ours to cut short.
         let is_free = match own.playing() {
@@ -149,7 +162,7 @@ impl Step<'_, '_> {
                     // It is taken to absorb all that it is offered, so that the other side need not wait for it.
                     Some(hit) if on_cage && prop.body.hit(&hit).is_ok() => {
                         (prop.record.playing, absorbed) = (notes.claim, f32::INFINITY);
-                        notes.is_hastened = false;
+                        prop.record.served_at = self.number;
                     }
                     Some(hit) => {
                         (notes.task, entry.pressing) = (Some(Task::Press(hit)), index);

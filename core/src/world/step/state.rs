@@ -2,7 +2,7 @@
 
 use super::command::Command;
 use super::contact::Contact;
-use super::frame::{Frame, Step, WorldSettings};
+use super::frame::{Allowance, Frame, Step, WorldSettings};
 use super::island::Island;
 use super::queue::Queue;
 use super::triage::{impact, matters};
@@ -27,6 +27,8 @@ pub struct World {
     played: f32,
     pressed: f32,
     work: u64,
+    /// A fading mean of the steps' budgets.
+    usual_units: f32,
 }
 
 impl Default for World {
@@ -47,6 +49,7 @@ impl World {
             played: 0.0,
             pressed: 0.0,
             work: 0,
+            usual_units: 0.0,
         }
     }
 
@@ -95,10 +98,13 @@ impl World {
         }
         step.budget.take_back(reserve);
         step.queue_the_rest(&mut self.queue);
-        self.queue.advance(&mut step, allowance);
+        self.queue.advance(&mut step, Allowance { now: allowance as f32, usual: self.usual_units });
+        let kept = if step.budget.is_unlimited() { 1.0 } else { SETTINGS.budget_memory };
+        self.usual_units = self.usual_units * kept + allowance as f32 * (1.0 - kept);
         let reserve = step.refit_reserve();
         let reserve = step.budget.set_aside(reserve);
         step.advance_props(&self.queue);
+        step.hasten_unseen();
         step.budget.take_back(reserve);
         step.serve(&self.queue);
         self.take_stock(&step);

@@ -9,13 +9,14 @@ use super::queue::Queue;
 use super::record::{Episode, Playing};
 use crate::Budget;
 use crate::base::arena::CACHE_LINE;
+use crate::world::settings::SETTINGS;
 use bytemuck::Zeroable;
 
 impl Step<'_, '_> {
     /// Advances the props that play a hit, that the game has edited, that the weather has loaded, or that spring back.
-    /// Impacts come first, and take turns if the budget has no slice for each.
+    /// Impacts come first.
     pub(super) fn advance_props(&mut self, queue: &Queue) {
-        let (mut impacts, mut slices, dt) = (0u64, 0, self.paced());
+        let dt = self.paced();
         for Actor { id, prop, notes, .. } in self.actors.iter_mut() {
             let Some(prop) = prop else { continue };
             if notes.turn == Turn::Played || prop.body.is_settled() {
@@ -27,29 +28,12 @@ impl Step<'_, '_> {
             }
             let playing = &mut prop.record.playing;
             playing.seconds += if playing.is_on() { self.dt } else { 0.0 };
-            if let Some(slice) = notes.slice.filter(|slice| !slice.is_resumed) {
-                (impacts, slices) = (impacts + 1, slices + slice.units as u64);
-            }
         }
-        let served = self
-            .budget
-            .left()
-            .saturating_mul(impacts)
-            .saturating_add(slices / 2)
-            .checked_div(slices)
-            .unwrap_or(impacts);
-        let served = if self.budget.is_spent() { 0 } else { served.max(1).min(impacts) };
-        for _ in 0..served {
-            let waited = |actor: &Actor| actor.prop.as_ref().map_or(0, |prop| prop.record.waited_since(self.number));
-            let due = self.actors.iter_mut().filter(|it| it.notes.slice.is_some_and(|slice| !slice.is_resumed));
-            let Some(next) = due.reduce(|a, b| if waited(b) > waited(a) { b } else { a }) else { break };
-            (next.notes.slice, next.notes.task) = (None, Some(Task::Advance(dt, self.budget.share(served))));
-        }
-        self.run_tasks();
+        let served = self.advance_impacts(dt);
 
         // One slot is left to the impacts. A step that is cut short stays in its own, so none follows it there.
         let slots = self.slots().1;
-        let kept = if slots == 1 && (served == 0 || self.budget.is_unlimited()) { 1 } else { slots - 1 };
+        let kept = if slots == 1 && (!served || self.budget.is_unlimited()) { 1 } else { slots - 1 };
         let is_resumed = |actor: &&mut Actor| actor.notes.slice.is_some_and(|slice| slice.is_resumed);
         while !self.budget.is_spent() {
             let count = self.actors.iter_mut().filter(is_resumed).take(kept).count();
@@ -61,6 +45,29 @@ impl Step<'_, '_> {
                 break;
             }
         }
+    }
+
+    /// Shares the budget among as many impacts as it has a slice for, and tells whether any was served. They take
+    /// turns, and those that matter more get more turns.
+    fn advance_impacts(&mut self, dt: f32) -> bool {
+        let (left, mut taken, mut count) = (self.budget.left(), 0, 0);
+        while !self.budget.is_spent() {
+            let need = |actor: &Actor| actor.prop.as_ref().map_or(0.0, |prop| prop.record.need(self.number));
+            let waits = |it: &&mut Actor| it.notes.task.is_none() && it.notes.slice.is_some_and(|it| !it.is_resumed);
+            let next = self.actors.iter_mut().filter(waits).reduce(|a, b| if need(b) > need(a) { b } else { a });
+            let Some((units, next)) = next.and_then(|next| Some((next.notes.slice?.units as u64, next))) else { break };
+            // The first may overdraw: by half of a slice, or by all of it once it has been passed over twice.
+            let is_starved = next.prop.as_ref().is_some_and(|prop| prop.record.waited(self.number) > 1);
+            if taken + units > left && (count > 0 || !(units / 2 <= left || is_starved)) {
+                break;
+            }
+            (next.notes.task, taken, count) = (Some(Task::Advance(dt, Budget::new(0))), taken + units, count + 1);
+        }
+        for Actor { notes, .. } in self.actors.iter_mut().filter(|actor| actor.notes.task.is_some()) {
+            (notes.slice, notes.task) = (None, Some(Task::Advance(dt, self.budget.share(count))));
+        }
+        self.run_tasks();
+        count > 0
     }
 
     /// The bytes of a slot that suits every prop, and how many the scratch has.
@@ -125,7 +132,9 @@ impl Actor<'_> {
             if body.is_settled() {
                 record.playing = Playing::zeroed();
             } else if record.playing.is_on() {
-                record.playing.unspent = body.slice().unspent;
+                let (slice, visible) = (body.slice(), SETTINGS.least_move * body.asset.shape.size);
+                (record.playing.unspent, record.playing.has_shown) =
+                    (slice.unspent, u32::from(slice.excursion >= visible));
             }
         } else {
             notes.last_pressed = body.absorbed() - before;

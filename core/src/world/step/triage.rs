@@ -160,6 +160,8 @@ impl Step<'_, '_> {
                 let sliding = meeting.speeds(sides)[1];
                 if sliding > self.settings.least_speed {
                     meeting.announce(first.colliders, sides, bodies, self.emit);
+                    self.budget
+                        .spend(bodies.iter().flatten().map(|it| SETTINGS.contact_cost * it.asset.shape.nodes()).sum());
                     self.scratch(first.sides, pair, sliding * self.dt);
                 }
             }

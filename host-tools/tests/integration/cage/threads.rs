@@ -65,5 +65,5 @@ fn a_nudge_wakes_a_few_nodes_for_a_few_steps() {
         (work, rig.body().displacements().iter().filter(|moved| **moved != [0.0; 3]).count(), rig.body().dent())
     });
     assert!((0.01..0.08).contains(&dent), "{dent}");
-    assert!(5 * moved < 2 * all && 5 * nudge < crash, "{moved} of {all} nodes, for {nudge} of {crash} units");
+    assert!(5 * moved < 2 * all && 3 * nudge < crash, "{moved} of {all} nodes, for {nudge} of {crash} units");
 }

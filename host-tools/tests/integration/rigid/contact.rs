@@ -98,14 +98,15 @@ fn mow(yard: &mut Yard, budget: Budget) -> f32 {
 #[test]
 fn a_post_falls_on_the_ground_and_the_car_drives_on() {
     let sign = sign("");
-    for budget in [Budget::unlimited(), Budget::new(2_000_000)] {
+    for budget in [Budget::unlimited(), Budget::new(2_000_000), Budget::new(50_000)] {
         let (asset, mut yard) = (sign.asset(), Yard::earth());
         let sign = yard.add(&asset, RigidBodyBuilder::fixed());
         within("the car's speed", mow(&mut yard, budget), 14.0..=19.99);
         assert!(yard.absorbed(sign) > 1000.0 && yard.body(sign).is_fixed());
-        if budget == Budget::unlimited() {
+        // The least budget leaves it to the cheap dent.
+        if budget != Budget::new(2_000_000) {
             let bounds = yard.world.colliders[sign].compute_aabb();
-            assert!(bounds.maxs.y < 1.2 && bounds.mins.y > -0.05, "{bounds:?}");
+            assert!(bounds.maxs.y < 1.2 && bounds.mins.y > -0.05, "{budget:?}: {bounds:?}");
         }
     }
 }

@@ -43,7 +43,7 @@ fn the_cage_goes_to_the_strongest_crash_unless_the_game_prefers_another() {
         let (mut yard, drums) = shower(&ASSET, 12);
         assert!(yard.props.set_priority(drums[0], f32::NAN).is_err());
         yard.props.set_priority(drums[0], if favoured { 10.0 } else { 1.0 }).unwrap();
-        yard.props.step(&mut yard.world, &mut BUDGET.clone()).unwrap();
+        yard.props.step(&mut yard.world, &mut Budget::new(1_000_000)).unwrap();
         let is_on_cage = [0, 1, 11].map(|index| !is_settled(&mut yard, drums[index]));
         assert_eq!(is_on_cage, [favoured, false, true]);
     }
