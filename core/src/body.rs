@@ -293,7 +293,7 @@ impl<'a> Body<'a> {
 #[cfg(feature = "cage")]
 impl<'a> Body<'a> {
     /// Lets a large cage split its work among the game's `jobs`. With `None` it uses the calling thread alone, as a new or
-    /// resumed body does.
+    /// resumed body does. In a world's step, the frame's jobs take their place.
     pub fn set_jobs(&mut self, jobs: Option<&'a dyn Jobs>) {
         self.threads = Threads::new(jobs);
     }

@@ -1291,7 +1291,7 @@ CrumpleStatus crumple_body_surface_triangles(const CrumpleBody *body,
 CrumpleStatus crumple_body_is_anchored(const CrumpleBody *body, bool *anchored);
 
 // Lets a large cage split its work among `jobs`, which must outlive the body. With null it uses the calling thread alone,
-// as a new or resumed body does.
+// as a new or resumed body does. In a world's step, the world's jobs take their place.
 CrumpleStatus crumple_body_set_jobs(CrumpleBody *body,
                                     const CrumpleJobs *jobs);
 
@@ -1451,8 +1451,8 @@ CRUMPLE_SIZED CrumpleStatus crumple_world_needs_surroundings(const CrumpleWorld 
         const CrumpleActor *second, const CrumplePair *approach, bool *needed);
 
 // Gives the bytes of scratch that `crumple_world_step` needs for its lists. Add the greatest `scratch_bytes` of the
-// props' assets, or the sum for up to 16 cages that are to be played together, or for props that are to work side by
-// side, with 64 more for each.
+// props' assets, or the sum for up to 16 cages that are to be played together. For props to work side by side, add
+// that greatest and 64 for each.
 CrumpleStatus crumple_world_step_bytes(size_t actor_count,
                                        size_t shape_count,
                                        size_t pair_count,

@@ -38,7 +38,7 @@ impl crumple_core::Jobs for CrumpleJobs {
 }
 
 /// Lets a large cage split its work among `jobs`, which must outlive the body. With null it uses the calling thread alone,
-/// as a new or resumed body does.
+/// as a new or resumed body does. In a world's step, the world's jobs take their place.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn crumple_body_set_jobs(
     body: Option<&mut CrumpleBody>,

@@ -354,8 +354,8 @@ pub unsafe extern "C" fn crumple_world_needs_surroundings_sized(
 }
 
 /// Gives the bytes of scratch that `crumple_world_step` needs for its lists. Add the greatest `scratch_bytes` of the
-/// props' assets, or the sum for up to 16 cages that are to be played together, or for props that are to work side by
-/// side, with 64 more for each.
+/// props' assets, or the sum for up to 16 cages that are to be played together. For props to work side by side, add
+/// that greatest and 64 for each.
 #[unsafe(no_mangle)]
 pub extern "C" fn crumple_world_step_bytes(
     actor_count: usize,

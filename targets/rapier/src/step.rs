@@ -62,10 +62,14 @@ impl Props<'_> {
     ) -> Result<Timing, Error> {
         let (start, mut laps) = (Instant::now(), [Duration::ZERO; 2]);
         let mut budget = self.calibration.budget(time.as_secs_f32() * 1e6);
+        let given = budget.left();
         self.step_around(world, &mut budget, game, events, &mut || laps = [laps[1], start.elapsed()])?;
         let rapier = laps[1] - laps[0];
         let props = start.elapsed() - rapier;
-        self.calibration.record(self.work + self.core.work(), props.as_secs_f32() * 1e6);
+        // A quiet step's time goes to looking round, which no unit counts.
+        if let Some(work) = Some(self.work + self.core.work()).filter(|work| *work >= given / 4) {
+            self.calibration.record(work, props.as_secs_f32() * 1e6);
+        }
         Ok(Timing { props, rapier })
     }
 
@@ -231,7 +235,7 @@ impl Props<'_> {
         let frame = Frame::new(world.integration_parameters.dt.clamp(0.0, 1.0), &mut actors, &mut contacts);
         let frame = if let Some(jobs) = self.jobs { frame.with_jobs(jobs) } else { frame };
         let (pieces, census, scratch) =
-            (&mut self.pieces, &mut self.census, bytemuck::cast_slice_mut(&mut self.scratch));
+            (&mut self.pieces, &mut self.census, bytemuck::cast_slice_mut(&mut self.scratch[..bytes.div_ceil(4)]));
         let mut executor = Executor { world, pieces, census, assets: &assets, spawned: None, done: Done::default() };
         self.core.step(frame.with_joints(&mut joints), budget, scratch, |command| executor.obey(command))?;
         self.skipped += self.core.skipped();

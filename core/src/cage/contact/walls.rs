@@ -73,11 +73,13 @@ impl Walls<'_> {
             Tree::new(&mut space, |node| (self.cage.roles.at_or_zero(node) & OUTER != 0).then(|| surface.point(node)));
         let (slots, mut rooms) = (neighbours.len().max(1), [watch; MOST_SHARES]);
         let shares = MOST_SHARES.min(1 + spilt.len() / slots);
-        let lists = [&mut *neighbours].into_iter().chain(spilt.chunks_exact_mut(slots));
+        let mut others = &mut *spilt;
+        let lists = [&mut *neighbours].into_iter().chain(core::iter::from_fn(|| others.split_off_mut(..slots)));
         threads.each(lists.zip(&mut rooms).enumerate(), |(share, (list, room))| {
             **room = self.search_share(&tree, watch, [*share, shares], list);
         });
-        for (node, near) in spilt.chunks_exact(slots).take(shares - 1).flat_map(|list| (0..u16::MAX).zip(list)) {
+        let lists = (0..shares - 1).filter_map(|share| spilt.get(share * slots..(share + 1) * slots));
+        for (node, near) in lists.flat_map(|list| (0..u16::MAX).zip(list)) {
             for triangle in near.triangles.into_iter().filter(|triangle| *triangle != u32::MAX) {
                 self.consider(node, triangle, self.cage.totals.wall_gap + watch, neighbours);
             }

@@ -1,7 +1,7 @@
 //! Passes over all of the elements that are awake.
 
 use super::flow::Mohr;
-use super::share::{Common, Log, Share, greatest, run_length};
+use super::share::{Common, Log, Share, greatest, run_length, take};
 use super::sheet::Sheet;
 use super::solid::Points;
 use super::{hinge, strength};
@@ -60,9 +60,16 @@ impl<'e, 'm, 's> Elements<'e, 'm, 's> {
     #[inline(never)]
     pub(super) fn measure_hinges(&mut self, x: &Field, follow: bool) {
         let (cage, ElementSpace { bends, awake, sheets: steps, .. }) = (self.cage, &mut *self.space);
-        let (simd, length) = (self.simd, run_length(cage.hinges.len(), cage.shares()).max(1));
-        let given = cage.hinges.chunks(length).zip(Self::hinges_awake(cage, awake).chunks(length));
-        let runs = given.zip(bends.angles.chunks_mut(length).zip(bends.moments.chunks_mut(length)));
+        let (simd, length) = (self.simd, run_length(cage.hinges.len(), cage.shares()));
+        let (mut angles, mut moments, all_awake) =
+            (&mut *bends.angles, &mut *bends.moments, Self::hinges_awake(cage, awake));
+        let runs = (0..cage.shares()).map(|share| {
+            let given = (
+                cage.hinges.get(share * length..).unwrap_or_default(),
+                all_awake.get(share * length..).unwrap_or_default(),
+            );
+            (given, (take(&mut angles, length), take(&mut moments, length)))
+        });
         let mut jumps = [false; MOST_SHARES];
         self.threads.each(runs.zip(&mut jumps), |(((hinges, awake), (angles, moments)), jumped)| {
             **jumped = dispatch_wide!(simd, s => hinge::measure(s, hinges, awake, cage.scales.edge, x, follow, [angles, moments]));

@@ -40,6 +40,8 @@ pub(super) struct Record {
 pub(super) struct Playing {
     /// The world's, since it began.
     pub seconds: f32,
+    /// The steps since then that took any time.
+    pub frames: f32,
     /// Its joules times the prop's priority.
     pub weight: f32,
     /// Units of work: for all of it and for one slice, as estimated.

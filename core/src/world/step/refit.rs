@@ -40,7 +40,7 @@ impl Step<'_, '_> {
             notes.fitting = if waits || asset.hulls().is_fitted(&prop.body.state, prop.fit) {
                 Fitting::Done(Refit { changed: false, pending: false })
             } else if left == 0
-                || (2 * left < prop.refit_cost() && (is_any_due || prop.record.unfit < SETTINGS.unfit_frames))
+                || (left < prop.refit_cost() / 2 && (is_any_due || prop.record.unfit < SETTINGS.unfit_frames))
             {
                 Fitting::Late
             } else {

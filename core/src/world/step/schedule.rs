@@ -75,9 +75,9 @@ impl Step<'_, '_> {
 
     /// Ends the hits that have not shown by the end of their last frame for that.
     pub(super) fn hasten_unseen(&mut self) {
-        let due = (SETTINGS.showing_frames + 0.5) * self.dt;
         for actor in self.actors.iter_mut().filter(|_| !self.budget.is_unlimited()) {
-            actor.notes.is_hastened = actor.playing().is_some_and(|it| it.has_shown == 0 && it.seconds > due);
+            actor.notes.is_hastened =
+                actor.playing().is_some_and(|it| it.has_shown == 0 && it.frames > SETTINGS.showing_frames);
         }
         self.hasten();
     }
@@ -102,7 +102,7 @@ impl Step<'_, '_> {
             cost += (SETTINGS.strike_cost * body.asset.shape.nodes()) as f32;
             let Some(cage) = body.asset.method.cage() else { continue };
             let (slice, whole) = (body.slice().units as f32, cage.hit_cost(energy));
-            let claim = Playing { weight, cost: whole, slice, seconds: 1e-6, unspent: 1.0, has_shown: 0 };
+            let claim = Playing { weight, cost: whole, slice, seconds: 1e-6, frames: 0.0, unspent: 1.0, has_shown: 0 };
             *on_cage = weight > 0.0 && !is_claimed && self.make_room(index, claim, allowance);
             cost += if *on_cage { 0.0 } else { cage.press_cost() as f32 };
         }
@@ -124,7 +124,7 @@ impl Step<'_, '_> {
         let is_lesser = hits.into_iter().any(|it| SETTINGS.precedence * claim.weight < it.weight_left());
         let fits = left.is_enough() && !(is_lesser && whole.slices + claim.slice - left.slices > allowance);
         let Some(own) = self.actors.get_mut(index).filter(|_| fits) else { return false };
-        // A cage plays one hit at a time, and those of the game are not ours to cut short.
+        // A cage plays one hit at a time, and one that the game has begun is not ours to cut short.
         let is_free = match own.playing() {
             Some(playing) => gives_way(playing),
             None => own.notes.is_hastened || own.prop.as_mut().is_some_and(|prop| !prop.body.is_struck()),

@@ -27,14 +27,22 @@ impl Step<'_, '_> {
                 notes.slice = (!prop.body.is_settled() && !queue.waits_for(*id)).then(|| prop.body.slice());
             }
             let playing = &mut prop.record.playing;
-            playing.seconds += if playing.is_on() { self.dt } else { 0.0 };
+            if playing.is_on() && self.dt > 0.0 {
+                (playing.seconds, playing.frames) = (playing.seconds + self.dt, playing.frames + 1.0);
+            }
         }
         let served = self.advance_impacts(dt);
 
         // One slot is left to the impacts. A step that is cut short stays in its own, so none follows it there.
         let slots = self.slots().1;
-        let kept = if slots == 1 && (!served || self.budget.is_unlimited()) { 1 } else { slots - 1 };
         let is_resumed = |actor: &&mut Actor| actor.notes.slice.is_some_and(|slice| slice.is_resumed);
+        let is_starved = |actor: &mut Actor| {
+            actor.prop.as_ref().is_some_and(|it| it.record.waited(self.number) > SETTINGS.unfit_frames)
+        };
+        // With one slot alone, a step that has waited long is tried all the same, and is finished once it has been lost too often.
+        let shares = slots == 1
+            && (!served || self.budget.is_unlimited() || self.actors.iter_mut().filter(is_resumed).any(is_starved));
+        let kept = if shares { 1 } else { slots - 1 };
         while !self.budget.is_spent() {
             let count = self.actors.iter_mut().filter(is_resumed).take(kept).count();
             for actor in self.actors.iter_mut().filter(is_resumed).take(count) {
@@ -97,7 +105,8 @@ impl Step<'_, '_> {
         }
         while self.actors.iter().any(|actor| actor.notes.task.is_some()) {
             let first = if at_end { slots.saturating_sub(count) } else { 0 };
-            let slots = self.scratch.chunks_exact_mut(bytes).skip(first).take(count).rev();
+            let mut room = self.scratch.get_mut(first * bytes..slots.min(first + count) * bytes).unwrap_or_default();
+            let slots = core::iter::from_fn(|| room.split_off_mut(room.len().checked_sub(bytes)?..));
             let tasks = slots.zip(self.actors.iter_mut().filter(has_task));
             self.threads.each(tasks, |(scratch, actor)| actor.work(scratch, number));
         }
